@@ -1,0 +1,1 @@
+"""See and decide what a language model sees, and remember what it saw."""

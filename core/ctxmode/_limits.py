@@ -1,0 +1,11 @@
+"""Every stated limit. Past one, the skip or refusal names it."""
+
+FILE_BYTES = 20_000_000
+LINE_CHARACTERS = 20_000
+FILE_COUNT = 500_000
+FOLDER_DEPTH = 100
+NESTING_DEPTH = 200
+TEXT_CHARACTERS = 2_000_000  # a task, note, turn or pasted log
+BUDGET_TOKENS = 10_000_000
+MANIFEST_BYTES = 5_000_000
+SESSION_NAME_CHARACTERS = 200

@@ -1,0 +1,69 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees the real user's profile, chats, git settings or clipboard."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "DISPLAY", "WAYLAND_DISPLAY", "TMUX", "SSH_CONNECTION"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+class Folder:
+    """A project folder that a test writes files into, and can turn into a git checkout."""
+
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+
+    def write(self, files):
+        for path, content in files.items():
+            file = self.root / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def git(self, *args, date=None):
+        dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date} if date else {}
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *map(str, args)]
+        run = subprocess.run(command, cwd=self.root, env=os.environ | dates, check=True, capture_output=True)
+        return run.stdout.decode()
+
+    def commit(self, files=None, date=None):
+        if not (self.root / ".git").exists():
+            self.git("init", "-b", "main")
+        self.write(files or {})
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", "Change", date=date)
+        return self
+
+
+@pytest.fixture(scope="session")
+def make_folder():
+    return Folder
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Outside test data, kept beside the checkout."""
+    path = Path(__file__).resolve().parents[2] / "shared"
+    if not path.is_dir():
+        pytest.skip("no shared data beside the checkout")
+    return path
