@@ -1,0 +1,1 @@
+"""What the provider tells us about a payment. See docs/callbacks.md."""

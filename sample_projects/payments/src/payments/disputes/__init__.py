@@ -1,0 +1,1 @@
+"""Chargebacks that a customer's bank raises against us."""

@@ -1,0 +1,1 @@
+"""Double-entry books, refunds and reconciliation."""
