@@ -1,0 +1,1 @@
+"""Finds a project, lists and reads its files, and asks git about their history."""
