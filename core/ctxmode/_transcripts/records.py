@@ -149,7 +149,7 @@ class LongList:
 
 
 class Records:
-    """The objects in a source. Each walk reads the file again and counts its faults afresh."""
+    """The objects in a source, read again on each walk. The faults are those of the last complete walk."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -157,19 +157,24 @@ class Records:
         self.half_written = False
 
     def __iter__(self) -> Iterator[Record]:
-        self.damaged, self.half_written = 0, False
+        path, damaged, half_written = self.source.path, 0, False
         with self.source.text() as text:
             try:
                 for value in self._values(_Cursor(self.source, text)):
                     if isinstance(value, dict):
                         yield value
-                    else:
-                        self._count_damage()
+                    elif (damaged := damaged + 1) > DAMAGED_RECORDS:
+                        cause = f"more than {DAMAGED_RECORDS:,} of its records are not JSON objects"
+                        raise InputError(f"{path} is not a readable transcript: {cause}.")
+            except _DamagedError:
+                half_written = True
             except _TooLongError:
                 limit = f"the limit of {RECORD_CHARACTERS:,} characters"
-                raise InputError(f"{self.source.path} has a record longer than {limit}.") from None
+                raise InputError(f"{path} has a record longer than {limit}.") from None
+        self.damaged, self.half_written = damaged, half_written
 
     def _values(self, cursor: _Cursor) -> Iterator[Any]:
+        """Every value, with None for a damaged one. Damage that no record follows is raised."""
         is_array = cursor.peek() == "["
         while first := cursor.peek():
             try:
@@ -182,15 +187,8 @@ class Records:
                     place = f"its JSON is broken after character {cursor.offset:,}"
                     raise InputError(f"{self.source.path} is not a readable transcript: {place}.") from None
                 if is_array or not cursor.skip_to_next_record():
-                    self.half_written = True
-                    return
-                self._count_damage()
-
-    def _count_damage(self) -> None:
-        self.damaged += 1
-        if self.damaged > DAMAGED_RECORDS:
-            cause = f"more than {DAMAGED_RECORDS:,} of its records are not JSON objects"
-            raise InputError(f"{self.source.path} is not a readable transcript: {cause}.")
+                    raise
+                yield None
 
 
 def too_deep(source: Source) -> InputError:
