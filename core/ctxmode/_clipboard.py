@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 _TIMEOUT_SECONDS = 5
@@ -18,7 +17,7 @@ import sys, time, pyperclip
 text = sys.stdin.buffer.read().decode()
 pyperclip.copy(text)
 for _ in range(10):
-    if pyperclip.paste().replace("\\r\\n", "\\n").rstrip("\\n") == text.replace("\\r\\n", "\\n").rstrip("\\n"):
+    if pyperclip.paste().rstrip().splitlines() == text.rstrip().splitlines():
         sys.exit(0)
     time.sleep(0.05)
 sys.exit(1)
@@ -45,10 +44,10 @@ def copy(text: str, write_terminal: Callable[[str], None] | None = None) -> Copi
         if _succeeds(["tmux", "load-buffer", "-w", "-"], raw):
             return Copied(
                 "terminal",
-                "Put in tmux's paste buffer. It reaches your clipboard only if tmux and the terminal allow it.",
+                "Sent to tmux's paste buffer. It reaches your clipboard only if the terminal allows it.",
             )
         if _succeeds(["tmux", "load-buffer", "-"], raw):  # before 3.2, tmux has no -w
-            return Copied("terminal", "Put in tmux's paste buffer, but not on the clipboard.")
+            return Copied("terminal", "Sent to tmux's paste buffer, but not to the clipboard.")
     try:
         (write_terminal or _write_tty)(f"\x1b]52;c;{base64.b64encode(raw).decode()}\x07")
     except OSError:
@@ -83,5 +82,5 @@ def _succeeds(command: list[str], stdin: bytes) -> bool:
 def _write_tty(sequence: str) -> None:
     if os.environ.get("TERM") == "dumb":
         raise OSError("this terminal would print the sequence")
-    with open(os.open(Path("/dev/tty"), os.O_WRONLY), "w", encoding="ascii") as terminal:
+    with os.fdopen(os.open("/dev/tty", os.O_WRONLY), "w", encoding="ascii") as terminal:
         terminal.write(sequence)

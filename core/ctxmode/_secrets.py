@@ -29,7 +29,8 @@ class _Span(NamedTuple):
 
 def _word(prefix: str, rest: str, joiners: str = "") -> str:
     r"""A pattern whose prefix starts a word, which it also does after an escape such as `\n` or `%3D`."""
-    return rf"{prefix}(?:(?<![A-Za-z0-9{joiners}]{prefix})|(?<=\\[nrt]{prefix})|(?<=%[23][0-9A-F]{prefix})){rest}"
+    after_escape = rf"(?<=\\[nrt]{prefix})|(?<=%[23][0-9A-F]{prefix})"
+    return f"{prefix}(?:(?<![A-Za-z0-9{joiners}]{prefix})|{after_escape}){rest}"
 
 
 # \w means ASCII here, so a token is found right next to Chinese text.
@@ -43,7 +44,8 @@ _SHAPES = (
     ("google-token", r"ya29\.[\w-]{30,}(?:\.[\w-]{30,})*"),
     ("slack-token", r"x(?:ox[abeprs]|app)-\d[A-Za-z0-9-]{18,}"),
     ("slack-webhook", r"hooks\.slack\.com/(?:services|workflows|triggers)/[\w/]{30,}"),
-    ("stripe-key", _word("[sr]k_", r"(?:live|test)_[A-Za-z0-9]{16,}")),
+    ("stripe-key", _word("sk_", r"(?:live|test)_[A-Za-z0-9]{16,}")),
+    ("stripe-key", _word("rk_", r"(?:live|test)_[A-Za-z0-9]{16,}")),
     ("stripe-key", r"whsec_[A-Za-z0-9+/]{24,}"),
     ("anthropic-key", r"sk-ant-[\w-]{30,}"),
     ("openai-key", _word("sk-", r"(?:(?:proj|svcacct|admin|or-v1)-[\w-]{30,}|[A-Za-z0-9]{32,})")),
@@ -56,6 +58,7 @@ _SHAPES = (
     ("tencent-key", _word("AKID", r"[A-Za-z0-9]{32,}")),
     ("url-password", r"://[^\s:/?#@\"'<>\[\]]{0,128}+:(?P<secret>[^\s/\"'<>\[\]`]{1,256})@(?=[\w\[${])"),
 )
+_FILLER = re.compile(r"\A[\w-]{0,13}(?:[xX]{12}|(?:your|YOUR)[_-])")
 _PLACEHOLDER = re.compile(
     r"[$%#]?[{(].*|\$[A-Za-z_]+|%s|[*x.]+|(?:my|your|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)", re.I
 )
@@ -66,9 +69,18 @@ _VALUE = (
     rb"|(?P<bare>[\w+/~!@#$%^*.-]{8,2048}+=*+)(?![(\[]))"
 )
 _ASSIGNED = (
-    rb"[\w.-]{0,24}+\\?[\"'\]]{0,2} {0,40}+(?:(?:: ?[\w&]{3,9} |string )?:?=>?|:)[ \t]{0,40}+" + _VALUE
+    rb"[\w.-]{0,24}+\\?[\"'\]]{0,2}(?: {0,40}+(?:(?:: ?[\w&]{3,9} |string )?:?=>?|[:>])[ \t]{0,40}+|[ ?])"
+    + _VALUE
 )
-_NAMES = (b"secret", b"token", b"pass(?:word|wd|phrase|(?![a-z]))", b"pwd", b"credential", b"auth(?!or)")
+_NAMES = (
+    b"secret",
+    b"token",
+    b"pass(?:word|wd|phrase|(?![a-z]))",
+    b"pwd",
+    b"credential",
+    b"auth(?!or)",
+    b"key",
+)
 _KEY_OWNERS = re.compile(
     rb"(?:api|access|account|app|auth|client|crypt|encryption|license|master|private|secret|signing)[_. -]?\Z"
 )
@@ -85,7 +97,8 @@ _KEY_ENDS = r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 _GAP = r"(?:(?!-----).){0,200}?"
 _KEY_BODY = re.compile(
     rf"(?=[\s\\rn]*+[A-Za-z0-9+/]{{16}})[A-Za-z0-9+/=\s\\.]++{_KEY_ENDS}"
-    rf"|(?:{_GAP}[A-Za-z0-9+/\\]{{40,}}+=*+)++(?:{_GAP}{_KEY_ENDS})?",
+    rf"|(?:{_GAP}[A-Za-z0-9+/\\]{{40,}}+=*+)++"
+    rf"(?:{_GAP}{_KEY_ENDS}|(?:\r?\n[ \t]*+[A-Za-z0-9+/]++=++|\r?\n[A-Za-z0-9+/]{{16,}}+))?",
     re.DOTALL,
 )
 
@@ -141,13 +154,13 @@ def _known_shapes(text: str) -> Iterator[_Span]:
     for kind, pattern in _shape_patterns():
         for found in pattern.finditer(text):
             part = found.lastgroup or 0
-            if not (part and _PLACEHOLDER.fullmatch(found[part])):
+            if not (_PLACEHOLDER.fullmatch(found[part]) if part else _FILLER.search(found[0])):
                 yield _Span(*found.span(part), kind)
 
 
 @cache
 def _name_patterns() -> list[re.Pattern[bytes]]:
-    return [re.compile(name + _ASSIGNED) for name in (*_NAMES, b"key")] + [re.compile(_HEADER)]
+    return [re.compile(name + _ASSIGNED) for name in _NAMES] + [re.compile(_HEADER)]
 
 
 def _named_values(text: str) -> Iterator[_Span]:
@@ -166,7 +179,7 @@ def _named_values(text: str) -> Iterator[_Span]:
                 yield _Span(
                     start, end, "auth-header" if is_header else "password" if is_password else "secret"
                 )
-    if not text.isascii():
+    if any(character in text for character in "密秘令"):
         for match in re.finditer(_CHINESE_NAME, text):
             if _looks_random(match["secret"]):
                 yield _Span(*match.span("secret"), "secret")

@@ -9,16 +9,17 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from ctxmode import _limits
 from ctxmode._errors import InputError, StorageError
-from ctxmode._files.git import commit_of, diff_folders, head, run_git
+from ctxmode._files.git import commit_of, diff_folders, fields, head, run_git
 from ctxmode._files.history import Difference, differences
-from ctxmode._files.locate import STATE_NAME
-from ctxmode._files.names import on_disk, spell, why_withheld
+from ctxmode._files.listing import why_private
+from ctxmode._files.locate import git_folder
+from ctxmode._files.names import inside, on_disk, spell, why_withheld
 from ctxmode._files.reading import Unreadable, file_text, read_text
 
 Status = Literal["added", "modified", "deleted", "renamed"]
@@ -50,20 +51,44 @@ class FileChange:
 def changes(root: Path, against: str | None) -> list[FileChange]:
     """The tracked files that differ from HEAD, or from the merge base with the ref `against`."""
     base = _uncommitted_base(root) if against is None else _merge_base(root, against)
-    found = differences(root, base) if base else []
+    if not base:
+        return []
+    found = _since(root, base)
     if found is None and against is not None:
         raise InputError(f"Git cannot compare with {spell(against)}: this clone lacks some of its contents.")
-    by_path = {change.path: change for change in found or () if STATE_NAME not in change.path.split("/")}
+    return sorted(found or [], key=lambda change: change.path)
+
+
+def _since(root: Path, base: str) -> list[FileChange] | None:
+    if (found := differences(root, base)) is None:
+        return None
+    by_path = {change.path: change for change in found if not why_private(change.path)}
     hunks = _hunks(root, [change for change in by_path.values() if _has_text(root, change)])
-    return [
+    own = [
         FileChange(
             path,
             change.old_path if change.status == "R" else None,
             _STATUSES.get(change.status, "modified"),
             hunks.get(path, ()),
         )
-        for path, change in sorted(by_path.items())
+        for path, change in by_path.items()
     ]
+    return [*own, *_in_submodules(root, base)]
+
+
+def _in_submodules(root: Path, base: str) -> Iterator[FileChange]:
+    """Each checked-out submodule's changes since the commit that `base` records for it."""
+    entries = fields(run_git(root, "ls-files", "-z", "--stage"))
+    for name in {entry.partition("\t")[2] for entry in entries if entry.startswith("160000 ")}:
+        folder, prefix = root / name, f"{spell(name)}/"
+        if inside(root, folder) != name or not git_folder(folder):
+            continue
+        recorded = run_git(root, "rev-parse", "--verify", "--quiet", f"{base}:./{name}")
+        start = (recorded and commit_of(folder, recorded.decode().strip())) or head(folder)
+        for change in (_since(folder, start) if start else None) or ():
+            yield replace(
+                change, path=prefix + change.path, old_path=change.old_path and prefix + change.old_path
+            )
 
 
 def _uncommitted_base(root: Path) -> str | None:

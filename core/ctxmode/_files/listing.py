@@ -2,7 +2,6 @@
 
 import os
 import stat
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -12,19 +11,10 @@ from ctxmode._errors import InputError
 from ctxmode._files.git import fields, run_git
 from ctxmode._files.locate import STATE_NAME, checkout_top, git_folder
 from ctxmode._files.names import inside, on_disk, spell, why_withheld
+from ctxmode._files.walking import Walk
 
-_OWN_STATE = "it is ctxmode's own state"
-_GIT_DATA = "it is git's own data"
 _GIT_UNUSABLE = "git is missing or refuses this checkout, so files were listed by the ignore rules alone"
 _STATE_ENTRIES = ("log.db", "cache/", "exports/")
-_TOOL_FOLDERS = {
-    "node_modules": "it holds installed packages",
-    **dict.fromkeys((".hg", ".svn", ".jj"), "it is version control data"),
-    **dict.fromkeys(
-        ("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox", ".ipynb_checkpoints"),
-        "it is a tool's cache",
-    ),
-}
 
 
 class Stamp(NamedTuple):
@@ -51,34 +41,40 @@ def list_files(root: Path, state: Path) -> Listing:
 
 
 def why_unlisted(root: Path, path: str) -> str | None:
-    """Why a path that exists is not among the listed files; None if it is absent or nothing bars it."""
-    file = on_disk(root, path)
-    if "\0" in path:
+    """Why a path that exists is not among the listed files; None if it is listed, or absent."""
+    try:
+        file = on_disk(root, path)
+        target = inside(root, file)
+    except ValueError:
         return None
-    target = inside(root, file)
     if target is None:
         return "it is outside the project"
-    if not os.path.lexists(file):
+    if target == "." or not os.path.lexists(file):
         return None
-    parts = target.split("/")
-    if STATE_NAME in parts or ".git" in parts:
-        return _OWN_STATE if STATE_NAME in parts else _GIT_DATA
-    if file.is_symlink() or (
-        not Path(path).is_absolute() and os.path.normpath(spell(target)) != os.path.normpath(path)
-    ):
-        return _why_link(root, file)
-    if not file.is_dir() and (reason := why_withheld(target) or why_unfit(file.stat())):
+    if reason := why_private(target):
         return reason
-    if run_git(file.parent, "check-ignore", "--quiet", "--", f"./{file.name}") is not None:
+    if file.is_symlink() or os.path.relpath(file, root) != os.path.normpath(target):
+        return _why_link(root, file)
+    listing = list_files(root, root / STATE_NAME)
+    as_folder = f"{spell(target)}/"
+    for skipped, reason in listing.skipped.items():
+        if as_folder.startswith(f"{skipped.rstrip('/')}/"):
+            return reason
+    if any(f"{listed}/".startswith(as_folder) for listed in listing.files):
+        return None
+    if _is_ignored(file):
         return "git ignores it"
-    if run_git(root, "rev-parse", "--git-dir") is not None:
-        return None
-    lister = _Lister(root, root / STATE_NAME)
-    walked = any(f"{name}/".startswith(f"{target}/") for name in lister.walk("") if (root / name).is_file())
-    left_out = (reason for folder, reason in lister.skipped.items() if f"{target}/".startswith(folder))
-    if walked or target == "." or (file.is_dir() and not any(file.iterdir())):
-        return None
-    return next((f"{reason}" for reason in left_out), "a .gitignore file ignores it")
+    if file.is_dir():
+        return "it is empty, or each of its files is skipped or a .gitignore file ignores it"
+    return why_unfit(file.stat()) or "a .gitignore file ignores it"
+
+
+def why_private(path: str) -> str | None:
+    """Why a path is in a folder that belongs to git or to us, not to the project."""
+    parts = path.split("/")
+    if STATE_NAME in parts:
+        return "it is ctxmode's own state"
+    return "it is git's own data" if ".git" in parts else None
 
 
 def why_unfit(status: os.stat_result) -> str | None:
@@ -90,6 +86,10 @@ def why_unfit(status: os.stat_result) -> str | None:
     return None
 
 
+def _is_ignored(path: Path) -> bool:
+    return run_git(path.parent, "check-ignore", "--quiet", "--", f"./{path.name}") is not None
+
+
 def _why_link(root: Path, link: Path) -> str:
     target = inside(root, link)
     if target is None:
@@ -97,12 +97,6 @@ def _why_link(root: Path, link: Path) -> str:
     if not os.path.exists(link):  # noqa: PTH110 (Path.exists raises on some broken links)
         return "it is a broken link"
     return f"it is a link to {spell(target)}"
-
-
-def _why_tool_folder(folder: Path) -> str | None:
-    if os.path.lexists(folder / "pyvenv.cfg") or os.path.lexists(folder / "conda-meta"):
-        return "it is a virtual environment"
-    return _TOOL_FOLDERS.get(folder.name)
 
 
 class _Lister:
@@ -120,71 +114,32 @@ class _Lister:
 
     def add_tree(self, prefix: str) -> None:
         """Add the root, a submodule or a nested repository."""
-        names = self._seen_by_git(prefix)
-        if names is None:
-            names = []
-            for name in self.walk(prefix):
-                names.append(name)
-                self._check_count(len(names))
-        self._check_count(len(names))
-        self._count += len(names)
-        for name in names:
-            self._add(name)
-
-    def walk(self, prefix: str) -> Iterator[str]:
-        """The entries that ignore files let through, for when git cannot say."""
-        import rignore
-
-        top = self.root / prefix
-        start = len(str(self.root / "_")) - 1
-
-        def excluded(entry: Path) -> bool:
-            name = str(entry)[start:]
-            if entry.name == ".git":
-                self._skip(f"{name}/", _GIT_UNUSABLE if entry.parent == top else _GIT_DATA)
-                return True
-            if not os.path.isdir(entry) or os.path.islink(entry):  # noqa: PTH112, PTH114 (these never raise)
-                return False
-            if not self._is_open(name):
-                return True
-            reason = _why_tool_folder(entry)
-            if reason is None and not os.access(entry, os.R_OK | os.X_OK):
-                reason = "it cannot be read: permission denied"
-            if reason:
-                self._skip(f"{name}/", reason)
-            return reason is not None
-
-        entries = rignore.walk(
-            top,
-            ignore_hidden=False,
-            read_ignore_files=False,
-            read_parents_ignores=checkout_top(top) is not None and not self._ignored_whole(top),
-            require_git=checkout_top(top) is not None,
-            should_exclude_entry=excluded,
-        )
-        for entry in entries:
-            if os.path.islink(entry) or not os.path.isdir(entry):  # noqa: PTH112, PTH114
-                yield str(entry)[start:]
-
-    def _seen_by_git(self, prefix: str) -> list[str] | None:
         folder = self.root / prefix
         output = run_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        if output is None or (not output and self._ignored_whole(folder)):
-            return None
-        # A conflict lists a path up to three times, and a nested repository ends in a slash.
-        return list(dict.fromkeys(prefix + name.rstrip("/") for name in fields(output)))
-
-    @staticmethod
-    def _ignored_whole(folder: Path) -> bool:
-        """Whether this project sits in a folder that the checkout around it ignores."""
-        return not git_folder(folder) and run_git(folder, "check-ignore", "--quiet", ".") is not None
-
-    def _check_count(self, more: int) -> None:
-        if self._count + more > _limits.FILE_COUNT:
+        if output is None:
+            names = self._walk(prefix, in_checkout=checkout_top(folder) is not None)
+            if git_folder(folder):
+                self._skip(f"{prefix}.git/", _GIT_UNUSABLE)
+        elif not output and not git_folder(folder) and _is_ignored(folder.resolve()):
+            names = self._walk(prefix, in_checkout=False)  # a project in a folder that a checkout ignores
+        else:  # a conflict lists a path up to three times, and a nested repository ends in a slash
+            names = list(dict.fromkeys(name.rstrip("/") for name in fields(output)))
+        self._count += len(names)
+        if self._count > _limits.FILE_COUNT:
             raise InputError(
                 f"{self.root} holds more than the limit of {_limits.FILE_COUNT:,} files. Ignore some in "
                 ".gitignore, or make a smaller folder the project by giving it a context-manifest.json."
             )
+        for name in names:
+            self._add(prefix + name)
+
+    def _walk(self, prefix: str, in_checkout: bool) -> list[str]:
+        return Walk(
+            self.root / prefix,
+            in_checkout,
+            may_enter=lambda folder: self._is_open(prefix + folder),
+            skip=lambda folder, reason: self._skip(prefix + folder, reason),
+        ).files(_limits.FILE_COUNT + 1)
 
     def _add(self, name: str) -> None:
         if not self._is_open(name.rpartition("/")[0]) or name.startswith(self._own):

@@ -21,10 +21,10 @@ _CREDENTIAL_NAMES = ".netrc _netrc .pgpass .pypirc .htpasswd .git-credentials .d
 _CREDENTIAL_PATHS = ("/.aws/credentials", "/.docker/config.json", "/.kube/config")
 _TEMPLATE_WORDS = frozenset({"example", "sample", "template", "dist"})
 
-BINARY = "it is a binary file"
+_BINARY = "it is a binary file"
 _KEY = "it is a key file, and secrets stay out"
 _CREDENTIALS = "it is a credentials file, and secrets stay out"
-_BY_SUFFIX = dict.fromkeys(_BINARY_SUFFIXES.split(), BINARY) | dict.fromkeys(_KEY_SUFFIXES.split(), _KEY)
+_BY_SUFFIX = dict.fromkeys(_BINARY_SUFFIXES.split(), _BINARY) | dict.fromkeys(_KEY_SUFFIXES.split(), _KEY)
 _BY_NAME = dict.fromkeys(_KEY_NAMES.split(), _KEY) | dict.fromkeys(_CREDENTIAL_NAMES.split(), _CREDENTIALS)
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from ctxmode import _limits
 from ctxmode._errors import InputError
-from ctxmode._files.listing import why_unfit
-from ctxmode._files.names import BINARY, inside, on_disk, why_withheld
+from ctxmode._files.listing import why_private, why_unfit
+from ctxmode._files.names import inside, on_disk, why_withheld
 from ctxmode._secrets import mask_private_keys
 
 if TYPE_CHECKING:
@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 EXPORT_MARK = "Context curated with ctxmode."
 
 _EXPORT = re.compile(
-    r'\s*(?:[{\[].{0,400}?")?(?:<prompt>(?:\s|\\+n)*<instructions>(?:\s|\\+n)*)?' + re.escape(EXPORT_MARK),
+    r'\s*(?:[{\[][\s{\[]*".{0,400}?")?(?:<prompt>(?:\s|\\+n)*<instructions>(?:\s|\\+n)*)?'
+    + re.escape(EXPORT_MARK),
     re.DOTALL,
 )
 _LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid "
+_NO_WAIT = getattr(os, "O_NONBLOCK", 0)
 _MINIFIED_SUFFIXES = (".js", ".mjs", ".cjs", ".css", ".map")
 
 _CONTROL_BYTES = bytes([*range(9), *range(11, 32), 127])
@@ -79,7 +81,7 @@ def read_text(root: Path, path: str) -> str:
         target = inside(root, file)
         if target is None:
             raise Unreadable("it is outside the project")
-        if reason := why_withheld(target) or why_unfit(file.stat()):
+        if reason := why_private(target) or why_withheld(target) or why_unfit(file.stat()):
             raise Unreadable(reason)
         # The file may have become a pipe since it was looked at.
         with open(file, "rb", opener=lambda name, flags: os.open(name, flags | _NO_WAIT)) as stream:
@@ -91,14 +93,11 @@ def read_text(root: Path, path: str) -> str:
     return file_text(raw, path)
 
 
-_NO_WAIT = getattr(os, "O_NONBLOCK", 0)
-
-
 def file_text(raw: bytes, path: str) -> str:
     """The plain text of bytes that are, or once were, the file at `path`."""
     text = decode(raw)
     if "\0" in text:
-        raise Unreadable(BINARY)
+        raise Unreadable("it is a binary file, or UTF-16 without a byte order mark")
     text = plain_text(text)
     if _EXPORT.match(text[:600]):
         raise Unreadable("it is a prompt that ctxmode exported")

@@ -30,6 +30,8 @@ def renames_since(root: Path, commit: str | None) -> dict[str, str]:
         moved[step.old_path] = moved.get(step.path, step.path)
     if start and start != current:  # on another branch, no commit leads from the old name to the new
         moved = {step.old_path: step.path for step in _renames(root, start)} | moved
+    if start is None:  # a name that is in use again may have been so all along
+        moved = {old: new for old, new in moved.items() if not os.path.lexists(on_disk(root, old))}
     return {old: new for old, new in moved.items() if old != new and os.path.lexists(on_disk(root, new))}
 
 
