@@ -89,6 +89,7 @@ def test_secrets_known_by_their_place(place, secret):
     "text",
     [
         "token = self.get_token_v2(request)",
+        "Here we pass `alpha=0.8` on, or the password `**fit_params`.",
         "password = settings.DB2_PASSWORD",
         'SECRET_KEY = "change-me-in-production"',
         'password_hasher = "PBKDF2SHA1PasswordHasher"',

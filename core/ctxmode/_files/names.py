@@ -18,7 +18,7 @@ _BINARY_SUFFIXES = """
 _KEY_SUFFIXES = "pem key p8 p12 pfx ppk jks keystore kdbx"
 _KEY_NAMES = "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk"
 _CREDENTIAL_NAMES = ".netrc _netrc .pgpass .pypirc .htpasswd .git-credentials .dockercfg .s3cfg"
-_CREDENTIAL_PATHS = ("/.aws/credentials", "/.docker/config.json", "/.kube/config")
+_CREDENTIAL_PATHS = (".aws/credentials", ".docker/config.json", ".kube/config")
 _TEMPLATE_WORDS = frozenset({"example", "sample", "template", "dist"})
 
 _BINARY = "it is a binary file"
@@ -33,7 +33,7 @@ def why_withheld(path: str) -> str | None:
     name = path.rpartition("/")[2].lower()
     if "env" in name and _is_env_file(name):
         return "it is a .env file, and secrets stay out"
-    if f"/{path}".endswith(_CREDENTIAL_PATHS):
+    if path.endswith(_CREDENTIAL_PATHS):
         return _CREDENTIALS
     _, dot, suffix = name.rpartition(".")
     return _BY_NAME.get(name) or (_BY_SUFFIX.get(suffix) if dot else None)

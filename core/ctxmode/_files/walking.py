@@ -1,9 +1,8 @@
 """Walks a folder by its ignore files, for when git cannot list it."""
 
+import os
 import re
-import stat
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -16,81 +15,82 @@ _TOOL_FOLDERS = {
 _NOT_UTF8 = re.compile("[\ud800-\udfff]")
 
 
-@dataclass
 class Walk:
     """The files below `top`, as relative paths. `skip` hears of whatever is left out, and why."""
 
-    top: Path
-    in_checkout: bool
-    may_enter: Callable[[str], bool]
-    skip: Callable[[str, str], None]
-    _entered: dict[str, bool] = field(default_factory=dict)
-    _met_odd_name: bool = False
+    def __init__(
+        self, top: Path, in_checkout: bool, may_enter: Callable[[str], bool], skip: Callable[[str, str], None]
+    ) -> None:
+        self._top = top.absolute()
+        self._base = str(self._top / "_")[:-1]
+        self._in_checkout = in_checkout
+        self._may_enter = may_enter
+        self._skip = skip
+        self._folders: set[str] = set()
+        self._entered: dict[str, bool] = {}
+        self._met_odd_name = False
 
     def files(self, limit: int) -> list[str]:
         """At most `limit` paths, of links and special files too."""
         self._enters("")
         found = [] if self._met_odd_name else list(islice(self._walk(self._prunes), limit))
-        # Given a filter, rignore prints to stderr at each name that is not UTF-8. Without, it is slower.
+        # Given a filter, rignore prints to stderr at each name that is not UTF-8. Without, it cannot prune.
         return list(islice(self._walk(None), limit)) if self._met_odd_name else found
 
     def _walk(self, prunes: Callable[[Path], bool] | None) -> Iterator[str]:
         import rignore
 
         entries = rignore.walk(
-            self.top,
+            self._top,
             ignore_hidden=False,
             read_ignore_files=False,
-            read_parents_ignores=self.in_checkout,
-            require_git=self.in_checkout,
+            read_parents_ignores=self._in_checkout,
+            require_git=self._in_checkout,
             should_exclude_entry=prunes,
         )
         while True:
             try:
-                entry = next(entries)
-            except StopIteration:
-                return
-            except (ValueError, OSError):  # an odd name or a closed folder, which `_enters` reports
+                entry = next(entries, None)
+            except (ValueError, OSError):  # an odd name or a closed folder, which `_look_into` reports
                 continue
-            name = self._relative(entry)
-            if name and entry.name != ".git" and self._entered.get(name.rpartition("/")[0]):
-                if name in self._entered or _is_folder(entry):
-                    self._enters(name)
+            if entry is None:
+                return
+            path = self._relative(entry)
+            parent, _, name = path.rpartition("/")
+            if name not in ("", ".git") and self._entered.get(parent):
+                if path in self._folders:
+                    self._enters(path)
                 else:
-                    yield name
+                    yield path
 
     def _relative(self, entry: Path) -> str:
-        return "/".join(entry.parts[len(self.top.parts) :])
+        return str(entry)[len(self._base) :].replace(os.sep, "/")
 
     def _prunes(self, entry: Path) -> bool:
-        return _is_folder(entry) and (not self._enters(self._relative(entry)) or self._met_odd_name)
+        path = self._relative(entry)
+        return path in self._folders and (not self._enters(path) or self._met_odd_name)
 
     def _enters(self, folder: str) -> bool:
         if folder not in self._entered:
-            self._entered[folder] = (not folder or self.may_enter(folder)) and self._look_into(folder)
+            self._entered[folder] = (not folder or self._may_enter(folder)) and self._look_into(folder)
         return self._entered[folder]
 
     def _look_into(self, folder: str) -> bool:
         prefix = f"{folder}/" if folder else ""
         try:
-            paths = {path.name: str(path) for path in (self.top / folder).iterdir()}
+            with os.scandir(self._base + folder) as entries:
+                is_folder = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except OSError as error:
-            self.skip(prefix or "./", f"it cannot be read: {str(error.strerror).lower()}")
+            self._skip(prefix or "./", f"it cannot be read: {str(error.strerror).lower()}")
             return False
-        is_environment = "pyvenv.cfg" in paths or "conda-meta" in paths
-        reason = "it is a virtual environment" if is_environment else _TOOL_FOLDERS.get(Path(folder).name)
-        if folder and reason:
-            self.skip(prefix, reason)
+        reason = _TOOL_FOLDERS.get(folder.rpartition("/")[2])
+        if folder and (reason or "pyvenv.cfg" in is_folder or "conda-meta" in is_folder):
+            self._skip(prefix, reason or "it is a virtual environment")
             return False
-        for name, path in paths.items():
-            if _NOT_UTF8.search(path):
+        for name in is_folder:
+            if _NOT_UTF8.search(name if folder else self._base + name):
                 self._met_odd_name = True
-                self.skip(prefix + name, "its path is not UTF-8, which only git can list")
+                self._skip(prefix + name, "its path is not UTF-8, which only git can list")
+            elif is_folder[name]:
+                self._folders.add(prefix + name)
         return True
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return stat.S_ISDIR(path.lstat().st_mode)
-    except OSError:
-        return False
