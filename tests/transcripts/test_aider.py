@@ -25,11 +25,12 @@ EXPECTED = [
     "saved",
     [
         FIRST,
+        FIRST.replace("\n", "\r"),
         FIRST.replace("  \n", "\n"),
         FIRST.replace("\n", "\r\n").encode("utf-16"),
         FIRST.split("\n", 2)[2],
     ],
-    ids=["clean", "spaces trimmed", "PowerShell", "starts mid-session"],
+    ids=["clean", "carriage returns", "spaces trimmed", "PowerShell", "starts mid-session"],
 )
 def test_each_line_goes_to_its_writer(chat, saved):
     assert chat.write(saved).said() == EXPECTED

@@ -68,6 +68,8 @@ def test_a_damaged_line_costs_only_itself(chat, make):
     chat.write("".join([*text[:2], '{"type": [\n', "not JSON\n", *text[2:4], '{"cut": "sho\n', *text[4:]]))
     assert chat.said() == EXCHANGE
     assert chat.report.lines() == ["Skipped 2 damaged records."]
+    assert chat.write("".join(["```json\n", *text, "```\n"])).said() == EXCHANGE
+    assert chat.report.lines() == ["Skipped 2 damaged records."]
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from ctxmode._transcripts.source import Source
 Speaker = Literal["user", "assistant", "tool"]
 
 HEADER = re.compile(r"^# aider chat started at (.*?)\s*$", re.MULTILINE)
-PROMPT_LINE = re.compile(r"^#### .*  \r?$", re.MULTILINE)
-TOOL_LINE = re.compile(r"^> .*  \r?$", re.MULTILINE)
+PROMPT_LINE = re.compile(r"^#### .*  $", re.MULTILINE)
+TOOL_LINE = re.compile(r"^> .*  $", re.MULTILINE)
 
 _COMMAND = re.compile(r"/([a-z-]+)(?:\s+|$)|!")
 _ASKING_COMMANDS = {"ask", "code", "architect", "context"}

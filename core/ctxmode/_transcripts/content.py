@@ -51,7 +51,7 @@ def plain(content: object) -> str:
     if is_list(content):
         return "\n".join(filter(None, map(plain, entries(content))))
     if isinstance(content, dict):
-        if isinstance(content.get("text"), str):
+        if "text" in content and isinstance(content["text"], str | None):
             return string(content["text"])
         return media_mark(content) or _named_values(content)
     return "" if content is None else _as_json(content)

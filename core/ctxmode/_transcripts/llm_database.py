@@ -73,7 +73,7 @@ def conversations(path: Path) -> Iterator[Conversation]:
     for key in sorted(filter(None, dates.keys() | threads.keys())):
         thread = threads.get(key, {})
         date = moment(dates.get(key, thread.get("datetime_utc")))
-        title = string(thread.get("name"), names.get(key))
+        title = string(names.get(key), thread.get("name"))
         yield Conversation(key, title, date, partial(_turns, database, key, thread))
 
 

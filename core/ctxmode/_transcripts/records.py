@@ -174,7 +174,7 @@ class Records:
         self.damaged, self.half_written = damaged, half_written
 
     def _values(self, cursor: _Cursor) -> Iterator[Any]:
-        """Every value, with None for a damaged one. Damage that no record follows is raised."""
+        """Every value, with None for a damaged one. An unfinished last record is raised."""
         is_array = cursor.peek() == "["
         while first := cursor.peek():
             try:
@@ -186,9 +186,12 @@ class Records:
                 if is_array and not isinstance(error, _CutShortError):
                     place = f"its JSON is broken after character {cursor.offset:,}"
                     raise InputError(f"{self.source.path} is not a readable transcript: {place}.") from None
-                if is_array or not cursor.skip_to_next_record():
+                is_last = is_array or not cursor.skip_to_next_record()
+                if is_last and (is_array or first == "{"):
                     raise
                 yield None
+                if is_last:
+                    return
 
 
 def too_deep(source: Source) -> InputError:

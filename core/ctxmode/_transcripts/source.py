@@ -65,15 +65,15 @@ class Source:
 
         if (marked := json.detect_encoding(self.head)) != "utf-8":
             return marked
-        logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+        logging.getLogger("bs4.dammit").disabled = True
         # The head may end in the middle of a character.
         found = UnicodeDammit(self.head.rstrip(_HIGH_BYTES), user_encodings=["utf-8"]).original_encoding
         return found or "utf-8"
 
     @property
     def opening(self) -> str:
-        """The head as text."""
-        return self.head.decode(self.encoding, "replace")
+        """The head as text, with every line ending as a newline."""
+        return io.TextIOWrapper(io.BytesIO(self.head), self.encoding, errors="replace").read()
 
     @contextmanager
     def text(self) -> Iterator[io.TextIOWrapper]:
