@@ -206,3 +206,10 @@ def test_an_edit_that_keeps_size_and_time_changes_the_stamp(folder):
 @pytest.mark.parametrize("path", ["x" * 5000, "a\0b", "\ud800", "a/b", ""])
 def test_impossible_paths_have_no_reason(folder, path):
     assert why_unlisted(folder.commit({"a": ""}).root, path) is None
+
+
+@pytest.mark.parametrize("place", ["", "a", "a/b"])
+def test_a_pipe_for_ignore_rules_is_refused_not_waited_on(folder, place):
+    os.mkfifo(folder.write({"a/b/c": ""}).root / place / ".gitignore")
+    with pytest.raises(InputError, match="is a pipe"):
+        listed(folder.root)

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from ctxmode._errors import InputError
+from ctxmode._files.names import spell
+
 _TOOL_CACHES = ("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox", ".ipynb_checkpoints")
 _TOOL_FOLDERS = {
     "node_modules": "it holds installed packages",
@@ -29,11 +32,15 @@ class Walk:
         self._folders: set[str] = set()
         self._entered: dict[str, bool] = {}
         self._met_odd_name = False
+        self._endless_rules: str | None = None
 
     def files(self, limit: int) -> list[str]:
         """At most `limit` paths, of links and special files too."""
+        self._check_rules("")
         self._enters("")
-        found = [] if self._met_odd_name else list(islice(self._walk(self._prunes), limit))
+        found = [] if self._stopped() else list(islice(self._walk(self._prunes), limit))
+        if self._endless_rules:
+            raise InputError(f"{spell(self._endless_rules)} is a pipe or a device, not a file of rules.")
         # Given a filter, rignore prints to stderr at each name that is not UTF-8. Without, it cannot prune.
         return list(islice(self._walk(None), limit)) if self._met_odd_name else found
 
@@ -68,7 +75,16 @@ class Walk:
 
     def _prunes(self, entry: Path) -> bool:
         path = self._relative(entry)
-        return path in self._folders and (not self._enters(path) or self._met_odd_name)
+        return path in self._folders and (not self._enters(path) or self._stopped())
+
+    def _stopped(self) -> bool:
+        return self._met_odd_name or self._endless_rules is not None
+
+    def _check_rules(self, prefix: str) -> None:
+        """Note a .gitignore that would never end: rignore reads it even in a folder that is pruned."""
+        rules = f"{self._base}{prefix}.gitignore"
+        if os.access(rules, os.R_OK) and not (Path(rules).is_file() or Path(rules).is_dir()):
+            self._endless_rules = rules
 
     def _enters(self, folder: str) -> bool:
         if folder not in self._entered:
@@ -93,4 +109,5 @@ class Walk:
                 self._skip(prefix + name, "its path is not UTF-8, which only git can list")
             elif is_folder[name]:
                 self._folders.add(prefix + name)
+                self._check_rules(f"{prefix}{name}/")
         return True
