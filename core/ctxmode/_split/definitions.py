@@ -1,5 +1,6 @@
 """What every code splitter finds, and the marks and outline that follow from it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,10 +9,13 @@ from ctxmode._split.sizing import Mark, indent_of
 
 # A top-level constant this long is worth finding by name.
 NAMED_CONSTANT_LINES = 8
+_CLOSER = re.compile(
+    r"[\s)\]};,(]*+|\s*+(?:end|private|protected|\} *// *namespace.*|#\s*end(?:if|region).*)"
+)
 
 
 class Definition(NamedTuple):
-    """Lines `start` up to `end` (0-based), leading comments included. The signature is `head` up to `body`."""
+    """Lines `start` up to `end` (0-based), with leading comments. The signature is `head` up to `body`."""
 
     start: int
     head: int
@@ -19,6 +23,14 @@ class Definition(NamedTuple):
     end: int
     name: str
     kind: Kind
+
+
+def comments_above(lines: Sequence[str], line: int, openers: tuple[str, ...] = ("#",)) -> int:
+    """Where the comments that stand right above `line`, at its indent or one more, start."""
+    indent = indent_of(lines[line])
+    while line and lines[line - 1].lstrip().startswith(openers) and indent_of(lines[line - 1]) <= indent + 1:
+        line -= 1
+    return line
 
 
 def marks_of(definitions: Iterable[Definition], lines: Sequence[str]) -> list[Mark]:
@@ -44,8 +56,8 @@ def marks_of(definitions: Iterable[Definition], lines: Sequence[str]) -> list[Ma
 
 
 def _only_closes(lines: Sequence[str]) -> bool:
-    """Whether the lines hold only closing brackets, which are no use as an item of their own."""
-    return all(line.strip(" \t)]};,") in ("", "end", "#endif") for line in lines)
+    """Whether the lines hold only closing brackets and the like, which are no use as an item of their own."""
+    return all(map(_CLOSER.fullmatch, lines))
 
 
 def signatures(definitions: Sequence[Definition], lines: Sequence[str]) -> str:

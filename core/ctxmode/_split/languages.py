@@ -11,8 +11,9 @@ def _by_key(table: str) -> dict[str, str]:
 
 _CODE = _by_key("""
     python=py,pyi,pyw cython=pyx,pxd,pxi starlark=bzl,star javascript=js,mjs,cjs,es6 jsx=jsx
-    typescript=ts,mts,cts tsx=tsx go=go rust=rs java=java c=c,h cpp=cc,cpp,cxx,c++,hh,hpp,hxx,h++,ipp,tcc,inl,ino
-    cuda=cu,cuh csharp=cs,csx ruby=rb,rake,gemspec,ru php=php,phtml kotlin=kt,kts scala=scala,sc,sbt swift=swift
+    typescript=ts,mts,cts tsx=tsx go=go rust=rs java=java c=c,h cuda=cu,cuh csharp=cs,csx
+    cpp=cc,cpp,cxx,c++,hh,hpp,hxx,h++,ipp,tcc,inl,ino
+    ruby=rb,rake,gemspec,ru php=php,phtml kotlin=kt,kts scala=scala,sc,sbt swift=swift
     objective-c=m,mm dart=dart lua=lua perl=pl,pm r=r julia=jl haskell=hs elm=elm elixir=ex,exs erlang=erl,hrl
     clojure=clj,cljs,cljc common-lisp=lisp emacs-lisp=el scheme=scm racket=rkt ocaml=ml,mli fsharp=fs,fsi,fsx
     vbnet=vb,bas groovy=groovy,gradle zig=zig nim=nim crystal=cr d=d ada=adb,ads delphi=pas cobol=cob,cbl

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ctxmode._limits import NESTING_DEPTH
-from ctxmode._split.definitions import NAMED_CONSTANT_LINES, Definition
-from ctxmode._split.sizing import indent_of
+from ctxmode._split.definitions import NAMED_CONSTANT_LINES, Definition, comments_above
 
 _STRING = "|".join(
     [rf"{q * 3}(?:[^{q}\\]++|\\[\s\S]|{q}(?!{q * 2}))*+{q * 3}" for q in "\"'"]
@@ -64,7 +63,7 @@ def definitions(text: str, lines: Sequence[str], with_signatures: bool = False) 
         if keyword:
             if classes:
                 name = f"{found[classes[-1][1]].name}.{name}"
-            start = _comments_above(lines, head, indent)
+            start = comments_above(lines, head)
             body = line + (_signature_lines(text, position + 1, block.end()) if with_signatures else 1)
             if keyword == "class":
                 classes.append((indent, len(found)))
@@ -75,17 +74,9 @@ def definitions(text: str, lines: Sequence[str], with_signatures: bool = False) 
         elif constant and not indent and not with_signatures:
             end = _end_before(lines, next_line, 0)
             if end - line >= NAMED_CONSTANT_LINES:
-                found.append(
-                    Definition(_comments_above(lines, line, 0), line, line + 1, end, constant, "text")
-                )
+                found.append(Definition(comments_above(lines, line), line, line + 1, end, constant, "text"))
         position, line = block.end(), next_line
     return found
-
-
-def _comments_above(lines: Sequence[str], line: int, indent: int) -> int:
-    while line and lines[line - 1].startswith("#", indent) and indent_of(lines[line - 1]) == indent:
-        line -= 1
-    return line
 
 
 def _end_before(lines: Sequence[str], line: int, indent: int) -> int:

@@ -1,34 +1,43 @@
 """Choosing how a file is split and outlined."""
 
-from ctxmode._split import documents, python
-from ctxmode._split.definitions import marks_of, signatures
-from ctxmode._split.languages import is_document, language_in
+from collections.abc import Sequence
+
+from ctxmode._split import documents, logs, notebooks, openapi, protobuf, python
+from ctxmode._split.definitions import Definition, marks_of, signatures
+from ctxmode._split.languages import file_name, is_document, is_log, language_in
 from ctxmode._split.piece import Piece
-from ctxmode._split.sizing import Mark, code_cut, pieces_at
+from ctxmode._split.sizing import code_cut, pieces_at, prose_cut
+from ctxmode._split.syntax import walk
 
 
 def split(path: str, text: str) -> list[Piece]:
-    """The file's pieces in line order. Lines end at "\\n" only, and no text makes this raise."""
+    if is_log(path):
+        return logs.split_log(text)
     lines = text.split("\n")
     language = language_in(path, text)
+    if file_name(path).endswith(".ipynb"):
+        return notebooks.split_notebook(text, lines)
     if is_document(path):
         return documents.split_document(language, text, lines)
-    if language == "python":
-        return pieces_at(lines, marks_of(python.definitions(text, lines), lines), code_cut)
-    return pieces_at(lines, [], code_cut)
-
-
-def split_log(text: str) -> list[Piece]:
-    """A log's excerpts."""
-    return pieces_at(text.split("\n"), [Mark(0, "", "excerpt")], code_cut)
+    if language in ("yaml", "json") and openapi.is_specification(text):
+        return pieces_at(lines, openapi.marks(lines), code_cut)
+    marks = marks_of(_definitions(language, text, lines, with_signatures=False), lines)
+    return pieces_at(lines, marks, code_cut if language else prose_cut)
 
 
 def outline(path: str, text: str) -> str:
-    """Only the signatures or headings of a file, or of a run of its pieces; "" when it has none."""
     lines = text.split("\n")
     language = language_in(path, text)
     if is_document(path):
         return documents.outline_document(language, text, lines)
-    if language == "python":
-        return signatures(python.definitions(text, lines, with_signatures=True), lines)
-    return ""
+    if language in ("yaml", "json"):
+        return openapi.outline(text, lines)
+    return signatures(_definitions(language, text, lines, with_signatures=True), lines)
+
+
+def _definitions(language: str, text: str, lines: Sequence[str], with_signatures: bool) -> list[Definition]:
+    if language in ("python", "starlark"):
+        return python.definitions(text, lines, with_signatures)
+    if language == "protobuf":
+        return protobuf.definitions(text, lines)
+    return walk.definitions(language, text, lines, with_signatures) if language in walk.GRAMMARS else []

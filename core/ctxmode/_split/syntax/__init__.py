@@ -1,0 +1,1 @@
+"""Definitions in the languages that tree-sitter parses."""
