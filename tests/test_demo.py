@@ -136,3 +136,30 @@ def test_payment_cases_ask_for_things_that_exist():
             path, _, name = item.partition("::")
             assert name.rpartition(".")[2] in (root / path).read_text(encoding="utf-8")
         assert all(text in everything for text in case.get("include_text", []))
+
+
+def test_conversation_cases_can_be_met_and_can_be_failed():
+    folder = samples_folder() / "conversations"
+    chatter = {file.name: read_lines(file) for file in folder.glob("chatter-*.jsonl")}
+
+    def text_of(entries):
+        turns = []
+        for entry in entries:
+            if "file" in entry:
+                assert entry["last"] <= len(chatter[entry["file"]])
+                turns += chatter[entry["file"]][entry["first"] - 1 : entry["last"]]
+            else:
+                turns.append(entry)
+        return [turn["text"] for turn in turns]
+
+    cases = read_lines(folder / "cases.jsonl")
+    assert len({case["name"] for case in cases}) == len(cases) >= 50
+    for case in cases:
+        own, other = text_of(case.get("turns", [])), text_of(case.get("other_turns", []))
+        for wanted in case.get("include_text", []):
+            assert sum(wanted in text for text in own) == 1, case["name"]
+            assert wanted not in case["task"]
+        for unwanted in case.get("exclude_text", []):
+            assert any(unwanted in text for text in other), case["name"]
+            assert not any(unwanted in text for text in [*own, case["task"]]), case["name"]
+        assert own or not case.get("no_history")
