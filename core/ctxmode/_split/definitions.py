@@ -10,7 +10,7 @@ from ctxmode._split.sizing import Mark, indent_of
 # A top-level constant this long is worth finding by name.
 NAMED_CONSTANT_LINES = 8
 _CLOSER = re.compile(
-    r"[\s)\]};,(]*+|\s*+(?:end|private|protected|\} *// *namespace.*|#\s*end(?:if|region).*)"
+    r"[\s)\]};,(]*+|\s*+(?:end|private|protected|\} *// *namespace.*|#\s*(?:endif|endregion|else)\b.*)"
 )
 
 

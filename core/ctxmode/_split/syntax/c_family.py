@@ -59,7 +59,9 @@ def _declared(node: Node) -> tuple[str, Node | None]:
 
 def _dotted(name: str) -> str:
     parts = _TEMPLATE_ARGUMENTS.sub("", name[:_LONGEST_NAME]).split("::")
-    return ".".join(part.strip() for part in parts[-2:] if part.strip())
+    # An unknown macro before a name ends up inside it.
+    words = [part.strip() if "operator" in part else part.split()[-1] for part in parts[-2:] if part.strip()]
+    return ".".join(words)
 
 
 C = Grammar(

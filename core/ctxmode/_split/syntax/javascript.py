@@ -110,9 +110,9 @@ JAVASCRIPT = Grammar(
     "language",
     _recognise,
     """export_statement lexical_declaration variable_declaration expression_statement call_expression
-    arguments parenthesized_expression unary_expression sequence_expression member_expression function_expression
-    arrow_function statement_block if_statement else_clause try_statement return_statement object
-    new_expression internal_module module ambient_declaration""",
+    arguments parenthesized_expression unary_expression sequence_expression member_expression
+    function_expression arrow_function statement_block if_statement else_clause try_statement
+    return_statement object new_expression internal_module module ambient_declaration""",
     (("", "}"), ("class _ {", "}"), ("class _ {", ""), ("_ = {", "}"), ("", "})")),
     nests_functions=True,
 )

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ctxmode._limits import NESTING_DEPTH
@@ -13,9 +11,10 @@ from ctxmode._split.definitions import NAMED_CONSTANT_LINES, Definition
 from ctxmode._split.sizing import indent_of, piece_size
 from ctxmode._split.syntax import c_family, declarative, javascript
 from ctxmode._split.syntax.grammar import Found, Grammar
+from ctxmode._split.syntax.parsing import parse
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Node
 
 GRAMMARS = {
     "javascript": javascript.JAVASCRIPT,
@@ -32,7 +31,7 @@ GRAMMARS = {
     "ruby": declarative.RUBY,
     "php": declarative.PHP,
 }
-# A syntax tree takes some 30 times its source's size, and larger files are rarely written by people.
+# A syntax tree takes many times its source's memory, and larger files are rarely written by people.
 _LARGEST_PARSED = 2_000_000
 _MINIFIED_LINE = 500
 _LONGEST_NAME = 120
@@ -47,27 +46,20 @@ def definitions(
     """The definitions, outer before inner. With signatures, the text may be any run of a file's pieces."""
     if len(text) > min(_LARGEST_PARSED, _MINIFIED_LINE * len(lines)):
         return []
-    grammar = GRAMMARS["cpp" if language == "c" and _CPP_IN_HEADER.search(text) else language]
-    root = _parse(grammar, text)
+    if language == "c" and _CPP_IN_HEADER.search(text):
+        language = "cpp"
+    elif language in ("javascript", "jsx") and "@flow" in text:
+        language = "tsx"  # Flow's annotations are close to TypeScript's
+    grammar = GRAMMARS[language]
+    root = parse(grammar, text)
+    if root is None:
+        return []
     found = _Walk(grammar, lines, with_signatures).run(root)
     if with_signatures and (root.has_error or not found):
         for before, after in grammar.surroundings:
-            root = _parse(grammar, f"{before}{text}\n{after}")
-            found = max(found, _Walk(grammar, lines, with_signatures).run(root), key=len)
+            if root := parse(grammar, f"{before}{text}\n{after}"):
+                found = max(found, _Walk(grammar, lines, with_signatures).run(root), key=len)
     return found
-
-
-@cache
-def _language(package: str, entry: str) -> Language:
-    from tree_sitter import Language
-
-    return Language(getattr(import_module(package), entry)())
-
-
-def _parse(grammar: Grammar, text: str) -> Node:
-    from tree_sitter import Parser
-
-    return Parser(_language(grammar.package, grammar.entry)).parse(text.encode(errors="replace")).root_node
 
 
 class _Walk:
