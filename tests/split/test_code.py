@@ -63,8 +63,8 @@ SOURCES = {
         ["A", "A.f", "g"],
     ),
     "a.proto": (
-        "message M {\n  string a = 1; // }\n  enum E { A = 0; }\n}\n'
-        'service S {\n  rpc Get(M) returns (M);\n}",
+        "message M {\n  string a = 1; // }\n  enum E { A = 0; }\n}\n"
+        "service S {\n  rpc Get(M) returns (M);\n}",
         ["M", "S", "S.Get"],
     ),
     "bin/tool": ("#!/usr/bin/env python3\n\ndef main():\n    pass", ["main"]),
@@ -132,7 +132,8 @@ def test_a_method_is_outlined_without_its_class(path, head):
     assert outline(path, f"{head}\n    go();\n  }}") == f"{head}\n      ..."
 
 
-def test_text_that_bogs_the_parser_down_is_split_by_lines():
-    pieces = split("a.js", "/* a\n" * 30_000)
+@pytest.mark.parametrize(("path", "line"), [("a.js", "/* a\n"), ("A.java", "a<\n")])
+def test_text_that_bogs_the_parser_down_is_split_by_lines(path, line):
+    pieces = split(path, line * 30_000)
     assert pieces[-1].last == 30_000
     assert {piece.name for piece in pieces} == {""}

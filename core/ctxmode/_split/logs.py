@@ -16,9 +16,10 @@ _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 # These two read lines whose digits are all zero.
 _ID = re.compile(r"\b(?:[0a-f]{8}(?:-[0a-f]{4}){3}-[0a-f]{12}|[A-Za-z_]*+0\w*+)", re.ASCII)
 _TROUBLE = re.compile(
+    r"(?=[CEFPSTefp错异])(?:"  # ruling most places out by one letter is several times quicker
     r"(?:Error|Exception)\b|\b(?:ERROR|FATAL|CRITICAL|SEVERE|PANIC|FAIL(?:ED)?|Traceback|panicked"
     r"|Segmentation fault)\b|\b(?:error|fatal|panic)(?=:(?!:)|\]|\[E0| TS0)"
-    r"|(?:(?<=level=)|(?<=level\":\")|(?<=level\": \"))(?:error|fatal)|错误|异常"
+    r"|(?:(?<=level=)|(?<=level\":\")|(?<=level\": \"))(?:error|fatal)|错误|异常)"
 )
 _SERVER_ERROR = re.compile(r"(?:HTTP/[\d.]+\"? |status(?:_code)?\"?[=:] ?)(5\d\d)\b")
 _EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b|(?<=\.)[A-Z]\w*+(?=: )")

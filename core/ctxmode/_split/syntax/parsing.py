@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 _SECONDS_PER_FILE = 0.5
 _SECONDS_PER_BYTE = 3e-6
 _CHUNK_BYTES = 512
+# Each `<` in a statement may open a generic. Undoing that takes quadratic memory, after the last read.
+_TOO_MANY_ANGLES = b"<" * 1000
+_ALL_BUT_ANGLES_AND_ENDS = bytes(byte for byte in range(256) if byte not in b"<;{}/")
 
 
 @cache
@@ -33,6 +36,8 @@ def parse(grammar: Grammar, text: str) -> Node | None:
 
     parser = Parser(_language(grammar.package, grammar.entry))
     source = text.encode(errors="replace")
+    if _TOO_MANY_ANGLES in source.translate(None, _ALL_BUT_ANGLES_AND_ENDS):
+        return None
     deadline = thread_time() + _SECONDS_PER_FILE + _SECONDS_PER_BYTE * len(source)
 
     def read(offset: int, _point: object) -> bytes:
