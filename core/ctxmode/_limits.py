@@ -9,3 +9,4 @@ TEXT_CHARACTERS = 2_000_000  # a task, note, turn or pasted log
 BUDGET_TOKENS = 10_000_000
 MANIFEST_BYTES = 5_000_000
 SESSION_NAME_CHARACTERS = 200
+RUN_CHARACTERS = 100_000  # one unbroken word or gap in such a text; longer ones overwhelm the tokeniser
