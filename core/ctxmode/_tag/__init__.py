@@ -1,0 +1,1 @@
+"""Tags: inferred from each file, then set by the manifest and by decisions."""
