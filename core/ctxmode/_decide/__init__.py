@@ -1,0 +1,1 @@
+"""Decisions: what they are about, how they follow their items, and which are in force."""

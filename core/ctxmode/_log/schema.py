@@ -1,0 +1,81 @@
+"""The log's tables. Append a migration for every change; never edit a released one."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("ctxmode")
+
+_FIRST_TABLES = """
+create table sessions (
+    name text primary key,
+    created_at text not null,
+    settings text not null default '{}'
+);
+create table events (
+    id integer primary key autoincrement,
+    at text not null,
+    session text not null,
+    kind text not null,
+    item text,
+    detail text not null default '{}',
+    actor text not null default 'person',
+    scope text,
+    step integer,
+    undone_by integer references events(id)
+);
+create index events_by_session on events(session);
+create index events_in_force on events(scope, session) where scope is not null and undone_by is null;
+create table turns (
+    session text not null references sessions(name),
+    number integer not null,
+    at text not null,
+    role text not null,
+    kind text not null,
+    text text not null,
+    source_key text,
+    call text,
+    compacted integer not null default 0,
+    detail text not null default '{}',
+    primary key (session, number)
+);
+create table texts (
+    id integer primary key autoincrement,
+    digest text not null unique,
+    text text not null
+);
+create table exports (
+    id integer primary key autoincrement,
+    at text not null,
+    session text not null references sessions(name),
+    turn_count integer not null,
+    task integer not null references texts(id),
+    tokens integer not null,
+    budget integer not null,
+    encoding text not null,
+    format text not null,
+    mode text not null,
+    detail text not null
+);
+create index exports_by_session on exports(session, turn_count);
+create table export_bodies (
+    export integer primary key references exports(id),
+    prompt_texts text not null,
+    ranking blob not null
+);
+create table export_items (
+    export integer not null references exports(id),
+    item text not null,
+    path text,
+    type text not null,
+    tokens integer not null,
+    text integer not null references texts(id),
+    primary key (export, item)
+) without rowid;
+create index export_items_by_text on export_items(text)
+"""
+
+
+@migrations()
+def m001_first_tables(db: Database) -> None:
+    """Sessions, their events and turns, and exports whose repeated text is stored once."""
+    for statement in _FIRST_TABLES.split(";"):
+        db.execute(statement)
