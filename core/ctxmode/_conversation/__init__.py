@@ -1,0 +1,1 @@
+"""Conversations: adding turns, and remembering them without a model."""

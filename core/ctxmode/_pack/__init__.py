@@ -1,0 +1,1 @@
+"""Packing: which candidates go in the prompt, and the reason for each."""

@@ -1,0 +1,1 @@
+"""Recall and relevance: which items a task is about, and why."""

@@ -1,0 +1,1 @@
+"""Turns the chosen items into a prompt, in each export format."""

@@ -1,0 +1,36 @@
+"""Blocks as Markdown, which the message formats use too."""
+
+import re
+
+from ctxmode._files.reading import EXPORT_MARK
+from ctxmode._pack.candidate import Candidate
+from ctxmode._render.blocks import Block
+from ctxmode._render.task import split_task
+
+INSTRUCTION = f"{EXPORT_MARK} Where items disagree, strong ones prevail."
+
+
+def block_text(block: Block) -> str:
+    """A label, then the text in a fence."""
+    notes = [f"lines {block.lines[0]}-{block.lines[1]}"] if block.lines else []
+    notes += [block.mark] if block.mark else []
+    label = "".join(f"[{tag}]" for tag in block.tags) + " " + " ".join(block.source.split("\n"))
+    return f"{label}{' (' + ', '.join(notes) + ')' if notes else ''}\n{fenced(block.text, block.language)}"
+
+
+def turn_text(turn: Candidate) -> str:
+    """A turn under its lighter label."""
+    return f"[{turn.role}] {turn.text}"
+
+
+def task_text(task: str) -> str:
+    """The task, after its material if it is long."""
+    material, ask = split_task(task)
+    framed = f"[task material]\n{fenced(material)}\n\n" if material else ""
+    return f"{framed}[task]\n{ask}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    """In a fence longer than any inside."""
+    fence = "`" * max(3, max(map(len, re.findall(r"`{3,}", text)), default=0) + 1)
+    return f"{fence}{language}\n{text}\n{fence}"
