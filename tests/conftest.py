@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,22 @@ def shared():
     if not path.is_dir():
         pytest.skip("no shared data beside the checkout")
     return path
+
+
+@pytest.fixture
+def run(folder):
+    """Run the real `ctxmode` command in the project folder."""
+
+    def run(*args, status=0, stdin=b"", cwd=None, env=None):
+        command = [Path(sys.executable).with_name("ctxmode"), *map(str, args)]
+        given = stdin if isinstance(stdin, bytes) else stdin.encode()
+        environment = os.environ | (env or {})
+        done = subprocess.run(
+            command, cwd=cwd or folder.root, input=given, env=environment, capture_output=True
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == status, done.stderr
+        assert "Traceback (most recent call last)" not in done.stderr
+        return done
+
+    return run

@@ -1,0 +1,69 @@
+"""An assembly and its items, as Python programs see them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ctxmode._engine.packed import Packed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """One candidate, in or out of the prompt. `path` and `lines` are None for turns and notes."""
+
+    id: str
+    path: str | None
+    lines: tuple[int, int] | None
+    type: str
+    lifecycle: str
+    authority: str
+    status: str
+    score: float
+    factors: dict[str, float]
+    tokens: int
+    included: bool
+    reason: str
+    text: str
+
+
+class Assembly:
+    """The ranked items and the prompt for one task. `Session.assemble` makes it."""
+
+    def __init__(self, packed: "Packed") -> None:
+        self._packed = packed
+
+    @property
+    def prompt(self) -> str:
+        """The text to send; for a message format, the JSON request body."""
+        return self._packed.prompt
+
+    @property
+    def tokens(self) -> int:
+        """The prompt's exact count; for a message format, that of the messages' contents."""
+        return self._packed.tokens
+
+    @property
+    def budget(self) -> int:
+        """The budget that it was packed for."""
+        return self._packed.request.budget
+
+    @property
+    def warnings(self) -> list[str]:
+        """What to know before sending it."""
+        return list(self._packed.warnings)
+
+    @property
+    def items(self) -> list[Item]:
+        """Every included item and the best of those left out, in rank order."""
+        fields: list[dict[str, Any]] = [
+            candidate.to_dict() | {"lines": candidate.lines, "text": candidate.text}
+            for candidate in self._packed.candidates
+        ]
+        return [Item(**own) for own in fields]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same object as `pack --json` prints."""
+        return self._packed.to_dict()
+
+    def __repr__(self) -> str:
+        return f"<Assembly of {len(self._packed.included)} items, {self.tokens:,} / {self.budget:,} tokens>"

@@ -1,0 +1,76 @@
+"""A project, as Python programs see it."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ctxmode._api.session import Session
+
+if TYPE_CHECKING:
+    from ctxmode._engine.workspace import Workspace
+
+
+class Project:
+    """An open project. Use it in a `with` block, or call `close`."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+
+    @property
+    def root(self) -> Path:
+        """The project's folder."""
+        return self._workspace.root
+
+    def session(self, name: str = "default") -> Session:
+        """A named line of work. A new name starts empty."""
+        from ctxmode._engine.curation import Curation
+
+        return Session(Curation(self._workspace, name))
+
+    def sessions(self) -> list[str]:
+        """The names of the sessions, the most recently used first."""
+        from ctxmode._log.sessions import list_sessions
+
+        return [session.name for session in list_sessions(self._workspace.log)]
+
+    def refresh(self) -> None:
+        """Catch up with the files now. Assembling does so too, in a large project every two seconds."""
+        self._workspace.refresh()
+
+    def log(self) -> list[dict[str, Any]]:
+        """Every event, oldest first, as `log --json` gives them."""
+        from ctxmode._log.events import select_events
+
+        return [event.to_dict() for event in select_events(self._workspace.log)]
+
+    def show(self, export: int) -> str:
+        """An export's text, byte for byte."""
+        from ctxmode._log.exports import export_prompt, find_export
+
+        return export_prompt(self._workspace.log, find_export(self._workspace.log, export).id)
+
+    def close(self) -> None:
+        """Release the log. Everything is already saved."""
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Project {self.root}>"
+
+
+def open(root: str | os.PathLike[str] = ".", state: str | os.PathLike[str] | None = None) -> Project:
+    """Open the project that holds `root`, and bring its index up to date."""
+    from ctxmode._engine.workspace import Workspace
+
+    workspace = Workspace(root, state)
+    try:
+        workspace.refresh()
+    except BaseException:
+        workspace.close()
+        raise
+    return Project(workspace)

@@ -1,0 +1,120 @@
+"""Commands that index the project and export prompts."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from ctxmode._cli.invocation import Invocation, json_option, pass_invocation, text_argument
+from ctxmode._cli.output import say, warn, write, write_json, write_line, write_table
+from ctxmode._cli.request_options import request_options
+from ctxmode._errors import InputError
+from ctxmode._limits import TEXT_CHARACTERS
+
+if TYPE_CHECKING:
+    from ctxmode._engine.curation import Curation
+    from ctxmode._engine.packed import Packed
+
+
+@click.command()
+@json_option
+@pass_invocation
+def index(invocation: Invocation, as_json: bool) -> None:
+    """Update the index, and list the skipped files."""
+    workspace = invocation.indexed()
+    report = workspace.index_report()
+    warn(workspace.snapshot.manifest_warnings)
+    if as_json:
+        write_json(report)
+        return
+    if report["skipped"]:
+        write_table(("skipped", "reason"), ((file["path"], file["reason"]) for file in report["skipped"]))
+        write_line()
+    write_line(f"{report['files']:,} files, {report['items']:,} items, {len(report['skipped']):,} skipped")
+    write_line(f"State: {report['state']}")
+
+
+@click.command()
+@click.argument("task")
+@request_options
+@click.option(
+    "--log", "log_file", metavar="FILE|-", type=click.File("rb"), help="Attach a stack trace or log."
+)
+@click.option("--out", metavar="FILE", type=Path, help="Write the prompt to a file.")
+@click.option("--copy", is_flag=True, help="Copy the prompt to the clipboard.")
+@click.option("--dry-run", is_flag=True, help="Record no export.")
+@json_option
+@pass_invocation
+def pack(
+    invocation: Invocation,
+    /,
+    task: str,
+    log_file: BinaryIO | None,
+    out: Path | None,
+    copy: bool,
+    dry_run: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Export the prompt for TASK (- reads standard input)."""
+    from ctxmode._files.reading import read_input
+    from ctxmode._files.writing import write_atomically
+    from ctxmode._request import checked_text
+
+    if task == "-" and log_file is sys.stdin.buffer:
+        raise InputError("The task and the log cannot both come from standard input.")
+    task = checked_text(text_argument(task, "task"), "task")
+    log = read_input(log_file.read(4 * TEXT_CHARACTERS + 5), "log") if log_file else ""
+    curation = invocation.curation()
+    packed = curation.assemble(task, log=log, **flags)
+    # One transaction, so that a prompt that could not be written is not logged as sent.
+    with curation.workspace.log.writing():
+        packed = packed if dry_run else curation.export(packed)
+        if out:
+            write_atomically(out, packed.prompt)
+    warn(packed.warnings)
+    if as_json:
+        write_json(packed.to_dict())
+    elif not (out or copy):
+        write(packed.prompt)
+        if sys.stdout.isatty() and not packed.prompt.endswith("\n"):
+            say("")
+    say(_summary(packed) + (f" Written to {out}." if out else ""))
+    if copy:
+        _copy(curation, packed, saved=out is not None or as_json)
+
+
+def _summary(packed: "Packed") -> str:
+    name = f"Export {packed.export}" if packed.export else "Dry run"
+    count = len(packed.included)
+    return (
+        f"{name}: {count} item{'s' * (count != 1)}, {packed.tokens:,} / {packed.request.budget:,} tokens "
+        f"({packed.count_note}). Mode {packed.request.mode}: {packed.mode_reason}."
+    )
+
+
+def _copy(curation: "Curation", packed: "Packed", saved: bool) -> None:
+    from ctxmode._clipboard import copy
+
+    copied = copy(packed.prompt)
+    say(copied.message)
+    if copied.how != "clipboard" and not saved:
+        if packed.export:
+            say(f"The prompt is in {curation.save(packed)}")
+        else:
+            write(packed.prompt)
+
+
+@click.command()
+@click.argument("export", type=int)
+@pass_invocation
+def show(invocation: Invocation, export: int) -> None:
+    """Print an export, byte for byte."""
+    from ctxmode._log.exports import export_prompt, find_export
+
+    log = invocation.workspace.log
+    write(export_prompt(log, find_export(log, export).id))
+
+
+COMMANDS = (index, pack, show)
