@@ -1,0 +1,172 @@
+"""The app: one open project, the current session, and the three screens."""
+
+import asyncio
+import contextlib
+import importlib
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.message_pump import MessagePump
+from textual.screen import Screen
+
+from ctxmode._errors import CtxmodeError
+from ctxmode_tui._curate.screen import CurateScreen
+from ctxmode_tui._shell.jobs import Job, Jobs
+from ctxmode_tui._shell.palette import DARK, LIGHT
+from ctxmode_tui._shell.screen import BaseScreen
+from ctxmode_tui._shell.text import visible
+
+if TYPE_CHECKING:
+    from ctxmode._engine.curation import Curation
+    from ctxmode._engine.workspace import Workspace
+
+_LONGEST_HOLD_SECONDS = 5
+
+
+class CtxmodeApp(App[None]):
+    """`workspace` and `curation` are set by the first job, before any screen but Curate can be shown."""
+
+    TITLE = "ctxmode"
+    workspace: "Workspace"
+    curation: "Curation"
+
+    def __init__(
+        self, folder: Path, state: Path | None = None, session: str | None = None, task: str | None = None
+    ) -> None:
+        super().__init__()
+        self._place, self._first_session = (folder, state), "default" if session is None else session
+        self.jobs = Jobs()
+        self.curate = CurateScreen(task)
+        self.failure: CtxmodeError | None = None
+        self.parting_words: list[str] = []
+        self._keys_may_go: Callable[[], bool] = lambda: True
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = DARK.name
+
+    @property
+    def is_open(self) -> bool:
+        """Whether `workspace` and `curation` are set."""
+        return hasattr(self, "curation")
+
+    @property
+    def project_name(self) -> str:
+        """The name of the project's folder."""
+        return self.workspace.root.name if self.is_open else self._place[0].resolve().name
+
+    @property
+    def session_name(self) -> str:
+        """The name of the current session."""
+        return self.curation.name if self.is_open else self._first_session
+
+    def open_project(self) -> None:
+        """Import the engine and open the log. It runs off the UI thread, after the first frame."""
+        from ctxmode._engine.curation import Curation
+        from ctxmode._engine.workspace import Workspace
+
+        try:
+            self.workspace = Workspace(*self._place)
+            self.curation = Curation(self.workspace, self._first_session)
+        except CtxmodeError as error:
+            self.failure = error
+            raise
+
+    def open_in_curate(
+        self, session: str | None = None, task: str | None = None, item: str | None = None
+    ) -> None:
+        """Go to Curate: in another session, with another task, or with the cursor on an item."""
+        self.switch_mode("curate")
+        self.curate.go_to(session, task, item)
+
+    def notify(self, message: str, *, severity: str = "information", **_: Any) -> None:  # type: ignore[override]
+        """Show a message, as plain text, on the screen's message line."""
+        for screen in self.screen_stack:
+            if isinstance(screen, BaseScreen):
+                screen.call_later(screen.refuse if severity == "error" else screen.say, visible(message))
+
+    def copy_text(self, text: str, then: Callable[[str], object] | None = None) -> None:
+        """Copy to the clipboard, and say truthfully how far it got."""
+
+        def work() -> str:
+            from ctxmode._clipboard import copy
+
+            return copy(text, lambda sequence: self.call_from_thread(self._write_raw, sequence)).message
+
+        self.jobs.submit(Job(self.curate, work, then or self.notify, self.notify))
+
+    def hold_keys_until(self, ready: Callable[[], bool]) -> None:
+        """Make the next key wait, because what it means depends on work that is under way."""
+        self._keys_may_go = ready
+
+    async def on_load(self) -> None:
+        self.jobs.start()
+        self.add_mode("curate", lambda: self.curate)
+
+    async def on_mount(self) -> None:
+        await self.switch_mode("curate")
+
+    def on_unmount(self) -> None:
+        self.jobs.stop()
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual sends a key to the focused widget at once but runs its binding later, so in a quick
+        # sequence a key would land where the focus was before the previous key took effect.
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded and self.screen_stack:
+            await self._catch_up()
+            active = self.screen.active_bindings.get(event.key) if isinstance(event, events.Key) else None
+            if active and active.enabled and await self.run_action(active.binding.action, active.node):
+                return
+        await super().on_event(event)
+
+    async def action_show(self, name: str) -> None:
+        if name == self.current_mode or not self.is_open:
+            return
+        if name != "curate" and name not in self._modes:
+            module = importlib.import_module(f"ctxmode_tui._{name}.screen")
+            self.add_mode(name, getattr(module, f"{name.title()}Screen"))
+        await self.switch_mode(name)
+
+    def action_toggle_dark(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    async def action_quit(self) -> None:
+        await self._catch_up()
+        self.curate.keep_task()
+        await self.jobs.drained()
+        self.exit()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        groups = screen.keys() if isinstance(screen, BaseScreen) else {}
+        for title, keys in groups.items():
+            for key in keys if title not in ("Lists", "Typing") else ():
+                run = partial(self.run_action, key.binding.action, screen)
+                yield SystemCommand(key.meaning, f"{title}: {key.keys[0]}", run)
+
+    def _write_raw(self, sequence: str) -> None:
+        if self._driver is None or self.is_headless:
+            raise OSError("there is no terminal")
+        self._driver.write(sequence)
+
+    async def _catch_up(self) -> None:
+        deadline = time.monotonic() + _LONGEST_HOLD_SECONDS
+        while not self._keys_may_go() and time.monotonic() < deadline:
+            await asyncio.sleep(0.005)
+        self._keys_may_go = lambda: True
+        seen = None
+        while seen != (seen := (self.screen, self.focused)):
+            for node in (self.focused, *self.screen_stack):
+                await _emptied(node)
+
+
+async def _emptied(node: MessagePump | None) -> None:
+    """Wait until a widget has handled the messages that it holds now."""
+    done = asyncio.Event()
+    if node and node.call_later(done.set):
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), 1)

@@ -1,0 +1,1 @@
+"""What the three screens share: the frame, the row list, dialogs and calls to the engine."""

@@ -1,0 +1,116 @@
+"""The frame that Curate, History and Review share."""
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Static
+
+from ctxmode_tui._shell.bars import KeyBar, Link, TopBar
+from ctxmode_tui._shell.dialogs import Viewer
+from ctxmode_tui._shell.jobs import Job
+from ctxmode_tui._shell.keys import Key, key_groups
+from ctxmode_tui._shell.palette import palette
+from ctxmode_tui._shell.text import plain
+
+if TYPE_CHECKING:
+    from ctxmode_tui._app import CtxmodeApp
+
+T = TypeVar("T")
+_MESSAGE_SECONDS = 20
+
+
+class BaseScreen(Screen[None]):
+    """A screen writes `body` in place of `compose`. It has the class `-narrow` under 100 columns."""
+
+    app: "CtxmodeApp"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    DEFAULT_CSS = """
+    BaseScreen > #bottom { dock: bottom; height: auto; }
+    BaseScreen #message { height: auto; min-height: 1; max-height: 6; padding: 0 1; background: $surface; }
+    """
+    BINDING_GROUP_TITLE = "Everywhere"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("1", "app.show('curate')", "Curate", show=False, tooltip="Go to Curate"),
+        Binding("2", "app.show('history')", "History", show=False, tooltip="Go to History"),
+        Binding("3", "app.show('review')", "Review", show=False, tooltip="Go to Review"),
+        Binding("colon,ctrl+p", "app.command_palette", "commands", show=False, tooltip="Search the commands"),
+        Binding("ctrl+t", "app.toggle_dark", "theme", show=False, tooltip="Switch between light and dark"),
+        Binding("question_mark,f1", "help", "help", tooltip="Show the keys"),
+        Binding("q,ctrl+q", "app.quit", "quit", tooltip="Quit; every decision is already saved"),
+    ]
+    LEGEND: ClassVar[str] = ""  # shown in the help, under the keys
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._top_bar, self._message = TopBar(), Static(id="message")
+        self._message_timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._top_bar
+        yield from self.body()
+        yield Vertical(self._message, KeyBar(), id="bottom")
+
+    def body(self) -> ComposeResult:
+        """The widgets between the bars."""
+        yield from ()
+
+    def engine(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        *,
+        latest: Hashable | None = None,
+        aside: bool = False,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Run `work` off the UI thread, after all earlier work, and give its result to `then`.
+
+        A newer call with the same `latest` replaces this one. Slow work that only reads should go `aside`,
+        where it holds nothing up. An error for the user is shown, or given to `failed`.
+        """
+        key = None if latest is None else (id(self), latest)
+        self.app.jobs.submit(Job(self, work, then, failed or self.refuse, key), aside)
+
+    def say(self, message: str | Text) -> None:
+        """Show a message above the footer, until the next one or for a while."""
+        self._message.update(plain(message) if isinstance(message, str) else message)
+        if self._message_timer:
+            self._message_timer.stop()
+        self._message_timer = self.set_timer(_MESSAGE_SECONDS, lambda: self._message.update(""))
+
+    def refuse(self, message: str) -> None:
+        """Say why something was not done."""
+        self.say(plain(f"✕ {message}", palette(self.app).bad))
+
+    def show_links(self, *links: Link) -> None:
+        """Fill the right of the top bar. Where there is no room, the last go first."""
+        self._top_bar.links = links
+        self._top_bar.refresh()
+
+    def keys(self) -> dict[str, list[Key]]:
+        """This screen's keys, by group."""
+        groups = key_groups([type(self), *map(type, self.query("*"))])
+        return dict(sorted(groups.items(), key=lambda group: group[0] == BaseScreen.BINDING_GROUP_TITLE))
+
+    def action_help(self) -> None:
+        colours, text = palette(self.app), Text()
+        for title, keys in self.keys().items():
+            text.append(f"{title}\n", f"bold {colours.primary}")
+            for key in keys:
+                text.append(f"  {' '.join(key.keys):<13}", f"bold {colours.accent}").append(
+                    f"{key.meaning}\n"
+                )
+            text.append("\n")
+        self.app.push_screen(Viewer("Keys", text.append(self.LEGEND)))
+
+    def action_sessions(self) -> None:
+        self.app.call_later(self.app.action_show, "curate")
+
+    def on_screen_resume(self) -> None:
+        self._top_bar.refresh()
