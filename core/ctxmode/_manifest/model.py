@@ -66,6 +66,7 @@ class Manifest:
     types: dict[str, float] = field(default_factory=dict)
     freshness: dict[str, Curve] = field(default_factory=dict)
     allowed_secrets: tuple[str, ...] = ()
+    dismissed: tuple[str, ...] = ()
 
     @property
     def type_weights(self) -> dict[str, float]:

@@ -13,13 +13,13 @@ from ctxmode._errors import ManifestError
 from ctxmode._files.locate import MANIFEST_NAME
 from ctxmode._files.reading import decode
 from ctxmode._manifest.model import Curve, Layers, Manifest, Supersession, TagRule
-from ctxmode._manifest.places import Place, describe
+from ctxmode._manifest.places import Place, describe, field_name
 from ctxmode._vocabulary import LIFECYCLES, TIERS
 
 _NESTED = {"layers": Layers, "tags": TagRule, "superseded": Supersession}
 _WORDS = {"type", "lifecycle", "authority", "mode", "format", "encoding"}
 _PATTERN_LISTS = {"core", "active", "never", "always", "archived", "supersedes"}
-_LISTS = _PATTERN_LISTS | {"keywords", "glossary", "allowed_secrets"}
+_LISTS = _PATTERN_LISTS | {"keywords", "glossary", "allowed_secrets", "dismissed"}
 _PATTERNS = _PATTERN_LISTS | {"match", "item", "by"}
 _JSON_HINTS = {
     r"[\]}]": "a comma may not come before a closing bracket",
@@ -71,9 +71,9 @@ def _parse_json(text: str) -> Any:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         seen: set[str] = set()
         for key, _ in pairs:
-            if key.lower() in seen:
+            if field_name(key) in seen:
                 raise ManifestError(f"{MANIFEST_NAME} gives {key!r} twice in one object; merge the two.")
-            seen.add(key.lower())
+            seen.add(field_name(key))
         return dict(pairs)
 
     try:
@@ -100,7 +100,7 @@ def _tidy(data: Any, shape: type, place: Place, slips: list[tuple[Place, str]]) 
         return data
     known, tidy = [field.name for field in dataclasses.fields(shape)], {}
     for given, value in data.items():
-        key = given.strip().lower().replace("-", "_")
+        key = field_name(given)
         if key not in known:
             for meant in difflib.get_close_matches(key, known, 1, 0.7):
                 slips.append(((*place, given), f"this field is ignored; did you mean {meant!r}?"))
@@ -127,10 +127,15 @@ def _tidy_text(key: str, value: Any) -> Any:
     if key in ("budget", "version") and re.fullmatch(r"[0-9]{1,3}(,[0-9]{3}){0,3}", value):
         return int(value.replace(",", ""))
     if key in _PATTERNS:
-        # In a gitignore pattern, a backslash before one of these characters is an escape.
-        path, colons, name = value.strip().partition("::")
-        return re.sub(r"^\./", "/", re.sub(r"\\(?![\[\]#! ?])", "/", path)) + colons + name
+        return tidy_pattern(value)
     return value.strip().lower() if key in _WORDS else value
+
+
+def tidy_pattern(pattern: str) -> str:
+    """A pattern or item id with forward slashes."""
+    # In a gitignore pattern, a backslash before one of these characters is an escape.
+    path, colons, name = pattern.strip().partition("::")
+    return re.sub(r"^\./", "/", re.sub(r"\\(?![\[\]#! ?])", "/", path)) + colons + name
 
 
 def _plain(message: str, given: object) -> str:

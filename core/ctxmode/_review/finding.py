@@ -1,0 +1,92 @@
+"""One thing that deserves a look, with its evidence and a proposed fix."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+# Most harmful first: what puts wrong text in a prompt, then what keeps the right text out, then tidying.
+KINDS = {
+    "old_version": "Older versions still active",
+    "stale_document": "Documents that name removed code",
+    "bad_validity": "Validity that cannot be read",
+    "over_budget": "More than the budget can carry",
+    "conflicting_rules": "Rules that contradict each other",
+    "lost_replacement": "Replacements that are gone",
+    "expired": "Expired temporary items",
+    "mended_document": "Documents that were mended",
+    "dead_rule": "Rules that match nothing",
+    "orphaned_decision": "Decisions whose item is gone",
+    "often_pinned": "Often pinned",
+    "often_demoted": "Often demoted",
+    "chosen_together": "Chosen together",
+    "type_weight": "Type weights",
+    "new_file": "New files",
+    "module_keywords": "Module keywords",
+    "glossary": "Glossary terms",
+}
+
+
+class Change(NamedTuple):
+    """A decision to make: tag, supersede, archive or restore an item, or `amend` the manifest."""
+
+    kind: str
+    item: str
+    detail: Mapping[str, Any] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """`subject` tells apart findings of one kind on one item. Without a `fix`, only a person can mend it.
+
+    `basis` is the part of the evidence whose change brings a dismissed finding back.
+    """
+
+    kind: str
+    item: str
+    evidence: tuple[str, ...]
+    suggestion: str
+    fix: tuple[Change, ...] = ()
+    basis: str = ""
+    subject: str = ""
+    needs_action: bool = False
+    harm: float = 0
+    replay: tuple[str, ...] = ()
+
+    @cached_property
+    def id(self) -> str:
+        """The same on every machine, for as long as the evidence is."""
+        text = "\0".join((self.kind, self.item, self.subject, self.basis))
+        return blake2b(text.encode(errors="replace"), digest_size=4).hexdigest()
+
+    @property
+    def group(self) -> str:
+        """The heading that it is listed under. New files are grouped by folder."""
+        if self.kind == "new_file":
+            return f"New in {self.item.rpartition('/')[0] or '.'}/"
+        return KINDS[self.kind]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The public JSON shape of a finding."""
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "item": self.item,
+            "suggestion": self.suggestion,
+            "evidence": list(self.evidence),
+            "replay": list(self.replay),
+            "needs_action": self.needs_action,
+            "has_fix": bool(self.fix),
+        }
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as `1 file` or `1,200 files`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: list[str], most: int = 4) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

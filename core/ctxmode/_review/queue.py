@@ -1,0 +1,73 @@
+"""Runs every check, and orders what nobody has answered yet."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ctxmode._decide.standing import Standing
+from ctxmode._engine.workspace import Workspace
+from ctxmode._log.events import decisions_in_force
+from ctxmode._manifest.amending import amended
+from ctxmode._review import steps
+from ctxmode._review.finding import KINDS, Finding
+from ctxmode._review.new_files import new_files
+from ctxmode._review.survey import Survey
+
+_CHECKS: tuple[Callable[[Survey], Iterable[Finding]], ...] = (new_files,)
+
+
+@dataclass(frozen=True)
+class Queue:
+    """`findings` are open, most harmful first. `unchecked` says which checks could not be made, and why."""
+
+    findings: list[Finding]
+    snoozed: list[Finding]
+    done: int
+    unchecked: list[str]
+    since: float
+
+    @property
+    def needs_action(self) -> list[Finding]:
+        """The findings that fail `review --check`."""
+        return [finding for finding in self.findings if finding.needs_action]
+
+    def groups(self) -> dict[str, list[Finding]]:
+        """The findings under their headings, in order."""
+        groups: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            groups.setdefault(finding.group, []).append(finding)
+        return groups
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `review --json` prints."""
+        return {
+            "findings": [finding.to_dict() for finding in self.findings],
+            "done": self.done,
+            "snoozed": len(self.snoozed),
+            "unchecked": list(self.unchecked),
+        }
+
+
+def review_queue(
+    workspace: Workspace, session: str = "default", *, isolated: bool = False, now: float | None = None
+) -> Queue:
+    """The queue for the files as last seen. With `isolated`, lessons come from this session alone."""
+    now = time.time() if now is None else now
+    given, events = steps.answers(workspace.log), decisions_in_force(workspace.log, session)
+    standing = Standing(amended(workspace.snapshot, events), session, events)
+    survey = Survey(standing, workspace.log, session, isolated, now, steps.window_start(given, now))
+    settled = steps.dismissed(given) | {
+        entry.rpartition(" ")[2] for entry in survey.snapshot.manifest.dismissed
+    }
+    found = {finding.id: finding for check in _CHECKS for finding in check(survey)}
+    ordered = sorted((finding for finding in found.values() if finding.id not in settled), key=_order)
+    later = steps.snoozed(given, now)
+    findings = [finding for finding in ordered if finding.id not in later]
+    done = steps.answered_lately(given, now) - {finding.id for finding in findings}
+    snoozed = [finding for finding in ordered if finding.id in later]
+    return Queue(findings, snoozed, len(done), survey.unchecked, survey.since)
+
+
+def _order(finding: Finding) -> tuple[int, str, float, str]:
+    return list(KINDS).index(finding.kind), finding.group, -finding.harm, finding.item
