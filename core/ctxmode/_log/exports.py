@@ -66,8 +66,13 @@ def store_export(
         return number
 
 
+def digest_of(text: str) -> str:
+    """The key under which the log stores a text."""
+    return blake2b(text.encode(), digest_size=16).hexdigest()
+
+
 def _text_id(log: Log, text: str) -> int:
-    digest = blake2b(text.encode(), digest_size=16).hexdigest()
+    digest = digest_of(text)
     known = log.value("select id from texts where digest = ?", [digest])
     return int(known or log.value("insert into texts values (null, ?, ?) returning id", (digest, text)))
 
@@ -121,3 +126,11 @@ def carried_items(log: Log, numbers: Iterable[int]) -> set[str]:
     """The ids of the items that any of these exports included."""
     sql = "select distinct item from export_items where export in (select value from json_each(?))"
     return {item for (item,) in log.rows(sql, [json.dumps(list(numbers))])}
+
+
+def export_event(log: Log, export: Export) -> int:
+    """The id of the event that logged an export, which places it among the decisions."""
+    sql = (
+        "select id from events where session = ? and kind = 'export' and json_extract(detail, '$.export') = ?"
+    )
+    return int(log.value(sql, [export.session, export.id]))

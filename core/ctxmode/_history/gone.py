@@ -1,0 +1,172 @@
+"""Finds the code names that a document mentions and no code in the project has today.
+
+A false alarm costs more than a miss, so a name counts only when it is written as code, is shaped like a
+function or class, and is not an example, another package's, or described as removed.
+"""
+
+import importlib
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
+
+from ctxmode._arrays import Flags
+from ctxmode._index.snapshot import Snapshot
+from ctxmode._index.terms import word_terms
+from ctxmode._split import is_code, is_document
+from ctxmode._vocabulary import TYPES
+
+_FENCE = re.compile(r"^\s*(```|~~~).*?^\s*\1", re.M | re.S)
+_SPAN = re.compile(r"(:[\w:]+:)?(`+)([^`\n]+)\2|\b([A-Za-z][\w.]*\(\))", re.A)
+_REFERENCE = re.compile(r"[~.]?((?:[A-Za-z_]\w*(?:\.|::|#))*[A-Za-z_]\w*)(\(.*\))?", re.A)
+_CLASS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}")
+_FUNCTION = re.compile(r"_?([a-z]+)(?:(?:_[a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+)")
+_DEFINED = re.compile(
+    r"\b(?:def|class|function|func|fn|interface|struct|const|let|var|as)\s+(\w+)|\b(\w+)\s*=[^=]"
+    r"|^\s*\.\. [\w:]*(?:templatetag|filter|setting|option|envvar):: *(\w+)",
+    re.M | re.A,
+)
+_IMPORTED = re.compile(r"\bfrom (\w+)[\w.]* import \(?([\w, ]+)|\bimport ([\w{}, ]+) from [\"']([@\w][\w-]*)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)\s+|\n\s*\n|[。！？]")
+_NOT_A_PROMISE = re.compile(
+    r"\b(remov|deprecat|renam|formerly|previously|no longer|used to|replaced|retired|obsolete|example|e\.g\."
+    r"|such as|suppose|say|imagine|hypothetical|propos|planned|todo|will add|your own|third.party|named|called)"
+    r"|删除|移除|废弃|弃用|改名|更名|不再|例如|比如|计划",
+    re.I,
+)
+_RECORD_OF_THE_PAST = re.compile(
+    r"(^|/)(change(log|s)|history|news|releases?|release.notes|whats.?new|upgrad\w+|deprecations?)([/._-]|$)",
+    re.I,
+)
+_VERBS = """add apply assert build calc calculate call can cancel charge check clean clear close collect compute
+connect convert create decode delete disable emit enable encode ensure execute fetch find flush format
+generate get handle has init is issue list load lookup make mark merge notify open parse post process publish
+query read refresh refund register render reset resolve retry run save schedule send set sign start stop submit
+sync update validate verify write"""
+_STANDARD_MODULES = """builtins argparse asyncio collections concurrent.futures contextlib csv dataclasses datetime
+functools http.client importlib inspect io itertools json logging os pathlib re shutil socket ssl subprocess sys
+tempfile threading typing unittest unittest.mock"""
+_FOREIGN_ROOTS = sys.stdlib_module_names | {
+    "window",
+    "document",
+    "console",
+    "Object",
+    "Array",
+    "Promise",
+    "JSON",
+}
+_BROWSER_NAMES = """addEventListener removeEventListener setTimeout clearTimeout setInterval clearInterval
+getElementById querySelector querySelectorAll parseInt parseFloat createElement FormData ArrayBuffer WebSocket"""
+_CODE_TYPES = [TYPES.index(kind) for kind in ("api", "code", "config", "test")]
+
+
+def gone_names(snapshot: Snapshot, item: int) -> list[str]:
+    """The gone names in one item of the corpus, in order. Only a document has any."""
+    return snapshot.remember(("gone names", item), lambda: _gone_names(snapshot, item))
+
+
+def gone_names_in_file(snapshot: Snapshot, path: str) -> list[str]:
+    """The gone names in a whole document, in order."""
+    items = snapshot.corpus.items_of(snapshot.corpus.file_numbers[path])
+    return list(dict.fromkeys(name for item in items for name in gone_names(snapshot, item)))
+
+
+def absent_from_code(snapshot: Snapshot, names: Iterable[str]) -> set[str]:
+    """Those of these identifiers that no code has, however it is cased or joined. None, if there is no code."""
+    names, code = [name for name in names if word_terms(name)], _code(snapshot)
+    if not (names and code.any()):
+        return set()
+    whole = [word_terms(name)[0] for name in names]
+    hits = snapshot.corpus.find("text", whole)
+    present = {*hits.term[code[hits.holder]].tolist(), *snapshot.corpus.find("path", whole).term.tolist()}
+    return {name for at, name in enumerate(names) if at not in present}
+
+
+def _code(snapshot: Snapshot) -> Flags:
+    def work() -> Flags:
+        corpus = snapshot.corpus
+        by_name = np.array([is_code(path) for path in corpus.paths], bool)[corpus.file_of]
+        if not by_name.any():
+            return np.zeros(corpus.size, bool)
+        flags: Flags = by_name | np.isin(corpus.columns["type"], _CODE_TYPES)
+        return flags
+
+    return snapshot.remember("code items", work)
+
+
+def _gone_names(snapshot: Snapshot, item: int) -> list[str]:
+    corpus = snapshot.corpus
+    path = corpus.path(item)
+    if not is_document(path) or _RECORD_OF_THE_PAST.search(path):
+        return []
+    mentions = list(_mentions(corpus.piece(item).text))
+    absent = absent_from_code(snapshot, {name for name, _ in mentions})
+    if not absent:
+        return []
+    own, foreign = snapshot.remember(("names of a document", path), lambda: _declared(snapshot, path))
+    names = (
+        name
+        for name, root in mentions
+        if name in absent - own - foreign and root not in foreign and _is_ours(snapshot, root, own)
+    )
+    return [name for name in dict.fromkeys(names) if name not in _standard_names()]
+
+
+def _mentions(text: str) -> Iterator[tuple[str, str]]:
+    """Each name that the prose presents as existing, with the first part of its dotted path, if it has one."""
+    for sentence in _SENTENCE_END.split(_FENCE.sub("\n\n", text)):
+        spans = _SPAN.findall(sentence)
+        if not spans or _NOT_A_PROMISE.search(_SPAN.sub("", sentence)):
+            continue
+        for role, _, quoted, bare in spans:
+            found = _REFERENCE.fullmatch(quoted or bare)
+            if not found or (role and not role.endswith((":func:", ":meth:", ":class:", ":exc:"))):
+                continue
+            parts = re.split(r"\.|::|#", found[1])
+            for at, part in enumerate(parts):
+                function = _FUNCTION.fullmatch(part) if at == len(parts) - 1 else None
+                if _CLASS.fullmatch(part) or (function and (found[2] or function[1] in _verbs())):
+                    yield part, parts[0] if at else ""
+
+
+def _declared(snapshot: Snapshot, path: str) -> tuple[set[str], set[str]]:
+    """The names that a document's own examples define, and those that they import from other packages."""
+    corpus = snapshot.corpus
+    text = "\n".join(corpus.piece(item).text for item in corpus.items_of(corpus.file_numbers[path]))
+    own = {name for groups in _DEFINED.findall(text) for name in groups if name}
+    foreign = set[str]()
+    for package, names, script_names, script_package in _IMPORTED.findall(text):
+        if not _is_ours(snapshot, package or script_package, set()):
+            foreign.update(re.findall(r"\w+", names or script_names))
+    return own, foreign
+
+
+def _is_ours(snapshot: Snapshot, root: str, own: set[str]) -> bool:
+    if not root or root == "self" or root in own or snapshot.corpus.named(root):
+        return True
+    if _CLASS.fullmatch(root):
+        return bool(absent_from_code(snapshot, [root])) and root not in _standard_names()
+    modules = snapshot.remember(
+        "module names",
+        lambda: {part.partition(".")[0] for path in snapshot.corpus.paths for part in path.split("/")[-4:]},
+    )
+    return root in modules and root not in _FOREIGN_ROOTS
+
+
+@cache
+def _verbs() -> frozenset[str]:
+    return frozenset(_VERBS.split())
+
+
+@cache
+def _standard_names() -> frozenset[str]:
+    """What Python's common modules and their classes offer, and the browser's best-known names."""
+    names = set(_BROWSER_NAMES.split())
+    for module in map(importlib.import_module, _STANDARD_MODULES.split()):
+        names.update(dir(module))
+        names.update(
+            name for value in vars(module).values() if isinstance(value, type) for name in vars(value)
+        )
+    return frozenset(names)
