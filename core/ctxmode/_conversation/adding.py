@@ -1,24 +1,41 @@
 """Adds a turn to a session."""
 
-from datetime import datetime
+import json
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
 
+from ctxmode._conversation.rejections import act_on_rejection
+from ctxmode._conversation.times import stored_time
 from ctxmode._engine.deciding import Decided, Decisions
-from ctxmode._log.database import now
+from ctxmode._errors import InputError
 from ctxmode._log.events import Entry
+from ctxmode._log.turns import Turn, insert_turn, turn_count
 from ctxmode._request import checked_text
 from ctxmode._vocabulary import one_of
 
 ROLES = ("user", "assistant", "system", "tool")
+_OTHER_NAMES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system"}
 
 
-def add_turn(session: Decisions, role: str, text: str, at: datetime | str | None = None) -> Decided:
-    """The first of the returned events is the turn's."""
-    role, log = one_of(ROLES, role, "role"), session.workspace.log
+def add_turn(
+    session: Decisions,
+    role: str,
+    text: str,
+    at: date | str | float | None = None,
+    detail: Mapping[str, Any] | None = None,
+) -> Decided:
+    """The first of the returned events is the turn's. Any others supersede the proposal that it rejects."""
+    role = one_of(ROLES, _OTHER_NAMES.get(str(role).strip().lower(), role), "role")
     text, warnings = session.masked(checked_text(text, "turn"), "the turn")
-    with log.writing() as db:
-        number = log.value("select count(*) + 1 from turns where session = ?", [session.name])
-        db.execute(
-            "insert into turns (session, number, at, role, kind, text) values (?, ?, ?, ?, 'message', ?)",
-            (session.name, number, at.isoformat() if isinstance(at, datetime) else at or now(), role, text),
-        )
-        return Decided(session.record([Entry("turn", f"turn:{number}", {"role": role})]), warnings)
+    log, kind, when = session.workspace.log, "tool" if role == "tool" else "message", stored_time(at)
+    try:
+        stored = json.loads(json.dumps(dict(detail or {}), allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A turn's detail must be JSON: {error}.") from None
+    with log.writing():
+        turn = Turn(turn_count(log, session.name) + 1, when, role, kind, text, detail=stored)
+        events = session.record([Entry("turn", turn.id, {"role": role})])
+        insert_turn(log, session.name, turn)
+        acted = act_on_rejection(session, turn)
+    return Decided(events + acted.events, warnings + acted.warnings)

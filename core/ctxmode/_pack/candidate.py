@@ -22,6 +22,7 @@ class Claim(IntEnum):
     PROTECTED = 8
     RECENT = 9
     RANKED = 10
+    SPARE = 11  # it competes by score, and failing that takes room that nothing else wants
 
 
 @dataclass(eq=False, kw_only=True, slots=True)
@@ -44,7 +45,10 @@ class Candidate:
     verbatim: bool = False  # its text is exactly those lines, so it can merge with its neighbours
     partial: bool = False  # it is some pinned lines of that item
     role: str | None = None  # set for a turn, which is rendered as a message
+    kind: str = ""  # of a turn: message, tool, summary or meta
+    compacted: bool = False  # a turn that the tool it came from had dropped
     at: str | None = None
+    head: str = ""  # set for a line of the summary, whose `order` is its turn's number
     order: int = 0  # its place among turns, or among items without lines
 
     weight: float = 0.0
@@ -100,12 +104,13 @@ class Candidate:
 
     def stake(self, claim: Claim, reason: str) -> None:
         """Give it a claim, unless it has a better one."""
-        if claim < self.claim:
+        if self.claim is Claim.RANKED or claim < self.claim:
             self.claim, self.claim_reason = claim, reason
 
     def to_dict(self) -> dict[str, Any]:
         """The public JSON shape of an item."""
         factors = {"type": self.weight, "relevance": self.relevance, "freshness": self.freshness}
+        spoken = {"role": self.role, "kind": self.kind, "compacted": self.compacted} if self.role else {}
         return {
             "id": self.id,
             "path": self.path,
@@ -119,4 +124,5 @@ class Candidate:
             "tokens": self.tokens,
             "included": self.included,
             "reason": self.reason,
+            **spoken,
         }
