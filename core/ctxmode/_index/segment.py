@@ -68,7 +68,8 @@ def _unpack(packed: bytes) -> list[str]:
 
 def build_segment(root: Path, stamps: Iterable[tuple[str, Sequence[int]]]) -> bytes:
     """Read and index these files."""
-    from ctxmode._split import split
+    from ctxmode._split import is_document, split
+    from ctxmode._tag.front_matter import read_front_matter
     from ctxmode._tag.inference import infer_tags, traits_of
 
     files: list[FileRecord] = []
@@ -83,6 +84,8 @@ def build_segment(root: Path, stamps: Iterable[tuple[str, Sequence[int]]]) -> by
             files.append(FileRecord(path, list(stamp), str(reason), "", {}, len(rows), 0, 0, 0))
             continue
         pieces, traits = split(path, text), traits_of(path, text)
+        if is_document(path) and (validity := read_front_matter(text)):
+            traits["validity"] = validity
         own = zlib.compress(_BREAK.join(piece.text for piece in pieces).encode(), 1)
         digest = blake2b(text.encode(), digest_size=8).hexdigest()
         files.append(

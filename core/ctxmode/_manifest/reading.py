@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ctxmode import _limits
-from ctxmode._errors import ManifestError
+from ctxmode._errors import InputError, ManifestError
 from ctxmode._files.locate import MANIFEST_NAME
 from ctxmode._files.reading import decode
+from ctxmode._manifest.dates import read_day
 from ctxmode._manifest.model import Curve, Layers, Manifest, Supersession, TagRule
 from ctxmode._manifest.places import Place, describe, field_name
 from ctxmode._vocabulary import LIFECYCLES, TIERS
@@ -160,12 +161,24 @@ def _mistakes(manifest: Manifest) -> Iterator[tuple[Place, str]]:
     for at, rule in enumerate(manifest.tags):
         if rule.type is not None and rule.type not in types:
             yield ("tags", at, "type"), f"{rule.type!r} is not a type; choose from {', '.join(types)}."
+        yield from ((("tags", at, name), what) for name, what in _date_mistakes(rule))
     for at, entry in enumerate(manifest.superseded):
         if entry.item == entry.by:
             yield ("superseded", at, "by"), "an item cannot replace itself."
     for place, pattern in patterns_in(manifest):
         if not pattern or ".." in pattern.partition("::")[0].split("/") or re.match(r"[A-Za-z]:/", pattern):
             yield place, f"{pattern!r} is not a path inside the project."
+
+
+def _date_mistakes(rule: TagRule) -> Iterator[tuple[str, str]]:
+    days = []
+    for name, typed in (("valid_from", rule.valid_from), ("valid_until", rule.valid_until)):
+        try:
+            days += [read_day(typed)] if typed else []
+        except InputError as error:
+            yield name, str(error)
+    if days != sorted(days):
+        yield "valid_until", f"{days[1]} comes before valid_from, {days[0]}."
 
 
 def patterns_in(manifest: Manifest) -> Iterator[tuple[Place, str]]:
