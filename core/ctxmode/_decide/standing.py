@@ -57,6 +57,20 @@ class Standing:
             self.session_tags.get(whole, {}) | self.session_tags.get(item, {}),
         )
 
+    def rulings_on(self, item: str, target: Target | None) -> list[Ruling]:
+        """The rulings that apply to any part of an item."""
+        if target is None:
+            tables = self.session_choices, self.session_retirements
+            parts = [
+                ruling for table in tables for part, ruling in table.items() if part.startswith(f"{item}#")
+            ]
+            return [ruling for ruling in (*self.of_session_item(item)[:2], *parts) if ruling]
+        layers = self.choices, self.retirements
+        found = [
+            layer.values[at] for layer in layers for at in np.unique(layer.winner[target.items]) if at >= 0
+        ]
+        return found + [ruling for ruling, number in self.slices if number in target.items]
+
     def in_force(self, *kinds: str) -> list[Ruling]:
         """The rulings of these kinds that still apply to something."""
         rulings = [

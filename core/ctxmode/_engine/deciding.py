@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ctxmode._decide.agents import require_agent_may
 from ctxmode._decide.anchors import anchor_of
 from ctxmode._decide.resolving import resolve
-from ctxmode._decide.ruling import CHOICES, RETIREMENTS, Ruling
+from ctxmode._decide.ruling import CHOICES, RETIREMENTS
 from ctxmode._decide.standing import Standing
 from ctxmode._decide.targets import Target, is_session_item, locate
 from ctxmode._engine.session_items import require_session_item
@@ -112,6 +113,8 @@ class Decisions:
 
     def allow(self, fingerprint: str) -> Decided:
         """Stop masking one string that only looks like a secret."""
+        if self.actor == AGENT:
+            raise InputError("Only a person can allow a secret, not an agent.")
         if not re.fullmatch(r"[0-9a-f]{8}", fingerprint := fingerprint.strip().lower()):
             raise InputError("Give the eight characters shown in the mask, such as 1a2b3c4d.")
         return Decided(self.record([Entry("allow", None, {"fingerprint": fingerprint}, "project")]), [])
@@ -145,10 +148,9 @@ class Decisions:
         )
         standing, entries, warnings = self.standing(), [], []
         for subject in subjects:
-            rulings = _rulings_on(standing, subject)
-            if self.actor == AGENT:
-                self._check_agent(kind, subject, rulings)
-            retired = [ruling for ruling in rulings if ruling.kind in RETIREMENTS]
+            if self.actor == AGENT and kind != "tag":
+                require_agent_may(self.workspace.log, standing.snapshot, self.name, kind, *subject)
+            retired = [ruling for ruling in standing.rulings_on(*subject) if ruling.kind in RETIREMENTS]
             if kind == "pin" and retired:
                 warnings.append(
                     f"{retired[0].item} stays out until it is restored: it is {retired[0].describe()}."
@@ -185,30 +187,9 @@ class Decisions:
             if step.id == old.id or same:
                 advice = "An item cannot replace itself" if step is new else f"Restore {new.id} first"
                 raise InputError(f"{advice}: following the replacements of {new.id} leads to {old.id}.")
-            for by in {ruling.by for ruling in _rulings_on(standing, step) if ruling.by} - seen:
+            for by in {ruling.by for ruling in standing.rulings_on(*step) if ruling.by} - seen:
                 seen.add(by)
                 waiting.append(_Subject(by, locate(standing.snapshot, by)))
-
-    def _check_agent(self, kind: str, subject: _Subject, rulings: list[Ruling]) -> None:
-        if kind in RETIREMENTS and subject.target:  # these hold for the project, so any session's pin counts
-            pinning = self.workspace.log.rows("select distinct session from events where kind = 'pin'")
-            rulings = [
-                r for (name,) in pinning for r in _rulings_on(self.workspace.standing(name), subject)
-            ] + rulings
-        for ruling in rulings if kind != "tag" else ():
-            if ruling.source != AGENT and (kind, ruling.kind) != ("pin", "pin"):
-                raise InputError(
-                    f"A person's {ruling.kind} decision covers {subject.id}; an agent cannot change it."
-                )
-
-
-def _rulings_on(standing: Standing, subject: _Subject) -> list[Ruling]:
-    if subject.target is None:
-        return [ruling for ruling in standing.of_session_item(subject.id)[:2] if isinstance(ruling, Ruling)]
-    items = subject.target.items
-    layers = (standing.choices, standing.retirements)
-    found = [layer.values[at] for layer in layers for at in np.unique(layer.winner[items]) if at >= 0]
-    return found + [ruling for ruling, item in standing.slices if item in items]
 
 
 def _scope(kind: str, subject: _Subject, standing: Standing, retired: bool, detail: dict[str, Any]) -> Scope:

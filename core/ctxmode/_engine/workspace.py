@@ -10,12 +10,13 @@ from typing import Any
 from ctxmode._decide.standing import Standing
 from ctxmode._files.git import head
 from ctxmode._files.listing import list_files
-from ctxmode._files.locate import default_state, find_root, prepare_state
+from ctxmode._files.locate import adopt_earlier_log, default_state, find_root, prepare_state
 from ctxmode._files.names import on_disk
 from ctxmode._index.snapshot import Snapshot
 from ctxmode._index.store import IndexStore, Progress
 from ctxmode._log.database import Log
 from ctxmode._log.events import decisions_in_force
+from ctxmode._manifest.amending import amended
 from ctxmode._manifest.reading import parse_manifest, read_manifest_text
 
 # Listing a project of this size takes a few milliseconds, so it is done for every call.
@@ -31,8 +32,10 @@ class Workspace:
     ) -> None:
         self.root = find_root(Path(start).expanduser())
         self.start = Path(start).expanduser().resolve()
-        self.state = Path(state).expanduser().resolve() if state else default_state(self.root)
+        self.state = Path(state).expanduser().absolute() if state else default_state(self.root)
         prepare_state(self.state)
+        if not state:
+            adopt_earlier_log(self.root, self.state)
         self.log = Log(self.state / "log.db")
         self._store = IndexStore(self.root, self.state / "cache")
         self._snapshot: Snapshot | None = None
@@ -87,7 +90,8 @@ class Workspace:
         self, session: str | None, snapshot: Snapshot | None = None, as_of: str | None = None
     ) -> Standing:
         """The decisions in force for a session; with None, the project's alone."""
-        return Standing(snapshot or self.snapshot, session, decisions_in_force(self.log, session), as_of)
+        events = decisions_in_force(self.log, session)
+        return Standing(amended(snapshot or self.snapshot, events), session, events, as_of)
 
     def index_report(self) -> dict[str, Any]:
         """What `index --json` prints."""

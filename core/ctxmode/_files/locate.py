@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from ctxmode._errors import InputError, StorageError
@@ -76,6 +78,21 @@ def prepare_state(state: Path) -> None:
         raise StorageError(f"Cannot create the state folder {state}: {error.strerror}. {advice}") from None
     if not os.access(state, os.R_OK | os.W_OK | os.X_OK):
         raise StorageError(f"Cannot write to the state folder {state}. {advice}")
+
+
+def adopt_earlier_log(root: Path, state: Path) -> None:
+    """Move the log of a folder that has since become a checkout. One that git tracks is a stranger's."""
+    from ctxmode._files.git import run_git
+
+    earlier = root / STATE_NAME
+    if earlier == state or (state / "log.db").exists() or not (earlier / "log.db").is_file():
+        return
+    tracked = run_git(root, "ls-files", "-z")
+    if tracked is None or f"\0{STATE_NAME}".encode() in b"\0" + tracked.lower() or _planted_link(earlier):
+        return
+    for name in ("exports", "log.db-journal", "log.db"):
+        with suppress(FileNotFoundError):
+            shutil.move(earlier / name, state / name)
 
 
 def _planted_link(state: Path) -> Path | None:

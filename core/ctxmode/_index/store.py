@@ -5,6 +5,8 @@ damaged or missing segment costs only its own files, and processes cannot corrup
 """
 
 import secrets
+import shutil
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,8 +19,15 @@ Progress = Callable[[int, int], None]
 Stamps = Mapping[str, Sequence[int]]
 Holdings = dict[str, tuple[Segment, int]]
 
-# Raise it whenever splitting, inference, terms or the segment's layout change.
-_FORMAT = 1
+# An index is reused only by the code that built it, so no change to these can leave a stale one behind.
+_INDEXING_CODE = (
+    "_files/reading.py",
+    "_index/*.py",
+    "_split/**/*.py",
+    "_tag/*.py",
+    "_secrets.py",
+    "_limits.py",
+)
 _BATCH_BYTES = 2_000_000
 _FILE_OVERHEAD_BYTES = 1000
 _SMALL_SEGMENT_BYTES = 100_000
@@ -29,7 +38,7 @@ class IndexStore:
     """The index of one project."""
 
     def __init__(self, root: Path, cache: Path) -> None:
-        self._root, self._folder = root, cache / f"index-{_FORMAT}"
+        self._root, self._folder = root, cache / f"index-{_code_checksum():08x}"
         self._segments: dict[Path, Segment] = {}
 
     def update(self, stamps: Stamps, progress: Progress | None = None) -> Corpus:
@@ -38,6 +47,9 @@ class IndexStore:
         self._drop_wasteful_segments(self._holdings(stamps))
         held = self._holdings(stamps)
         missing = [path for path in stamps if path not in held]
+        if not self._segments:
+            for outdated in set(self._folder.parent.glob("index-????????")) - {self._folder}:
+                shutil.rmtree(outdated, ignore_errors=True)
         if missing and progress:
             progress(0, len(missing))
         done = 0
@@ -93,6 +105,12 @@ class IndexStore:
         except OSError:  # the segment still serves this process from memory
             self._drop(partial)
         return file
+
+
+def _code_checksum() -> int:
+    package = Path(__file__).parents[1]
+    files = sorted(file for pattern in _INDEXING_CODE for file in package.glob(pattern))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
 def _cost(stamp: Sequence[int]) -> int:

@@ -64,7 +64,7 @@ class Event:
             words = ["Undid", detail["kind"], self.item]
         words += [detail.get("by") and f"by {detail['by']}", detail.get("from") and f"from {detail['from']}"]
         words += [detail.get("fingerprint"), detail.get("outline") and "as an outline"]
-        words += [detail.get("reason") and f"({detail['reason']})", self.actor == AGENT and "[agent]"]
+        words += [detail.get("reason") and f"({detail['reason']})", "[agent]" * (self.actor == AGENT)]
         return " ".join(filter(None, words))
 
     def to_dict(self) -> dict[str, Any]:
