@@ -1,0 +1,132 @@
+"""The command that measures prompts against cases."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ctxmode._cli.invocation import Invocation, json_option, pass_invocation
+from ctxmode._cli.output import progress_bar, say, warn, write_json, write_line, write_table
+from ctxmode._vocabulary import ENCODINGS, MODES, one_of
+
+if TYPE_CHECKING:
+    from ctxmode._eval.results import Result
+
+
+@click.command("eval")
+@click.argument("cases", type=Path)
+@click.option("--mode", "modes", metavar="MODE|all", multiple=True, help="Repeat it to compare modes.")
+@click.option("--budget", metavar="N", help="Use this budget for every case.")
+@click.option("--encoding", type=click.Choice(ENCODINGS, case_sensitive=False), help="How to count tokens.")
+@click.option(
+    "--fail-under",
+    "floors",
+    metavar="[NAME=]PERCENT",
+    multiple=True,
+    help="Exit with 1 if fewer cases pass. NAME is a group, a measure or GROUP.MEASURE. Repeatable.",
+)
+@click.option("--save", metavar="EXPORT", type=int, help="Add this export to CASES, and run nothing.")
+@click.option(
+    "--name", metavar="NAME", default="", help="Run only this case; with --save, the new case's name."
+)
+@click.option(
+    "--group", metavar="NAME", default="", help="Run only this group; with --save, the case's group."
+)
+@json_option
+@pass_invocation
+def evaluate(
+    invocation: Invocation,
+    /,
+    cases: Path,
+    modes: tuple[str, ...],
+    floors: tuple[str, ...],
+    save: int | None,
+    name: str,
+    group: str,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Measure prompts against the cases in a file. Nothing is logged."""
+    from ctxmode._eval import running
+    from ctxmode._eval.cases import CaseFile
+    from ctxmode._eval.thresholds import failures, parse_threshold
+
+    # As with git, a path typed after -C may be meant from that folder.
+    cases = cases if cases.exists() else invocation.folder / cases
+    if save is not None:
+        _save(invocation, save, cases, name, group, as_json)
+        return
+    file = CaseFile(cases)
+    file.keep_only(name, group)
+    thresholds = [parse_threshold(floor, dict.fromkeys(c.group for c in file.cases)) for floor in floors]
+    chosen = [one_of((*MODES, "all"), mode, "mode") for listed in modes for mode in listed.split(",")]
+    workspace = invocation.indexed()
+    warn(workspace.snapshot.manifest_warnings)
+    with progress_bar("Evaluating") as progress:
+        results = running.evaluate(
+            workspace, file, MODES if "all" in chosen else chosen, progress=progress, **flags
+        )
+    failed = list(failures(results, thresholds))
+    if as_json:
+        write_json({"modes": [_shape(mode, listed) for mode, listed in results.items()], "failures": failed})
+    else:
+        _write_misses(results)
+        _write_figures(results)
+    for failure in failed:
+        say(failure)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _save(invocation: Invocation, export: int, cases: Path, name: str, group: str, as_json: bool) -> None:
+    from ctxmode._eval.saving import save_case
+
+    file, case = save_case(invocation.workspace, export, cases, name, group)
+    if as_json:
+        write_json(case)
+    wanted, barred, turns = (len(case.get(field, ())) for field in ("include", "exclude", "turns"))
+    say(f"Saved {case['name']} in {file}: {wanted} to include, {barred} to exclude, {turns} earlier turns.")
+
+
+def _shape(mode: str, results: Sequence["Result"]) -> dict[str, Any]:
+    from ctxmode._eval.results import by_group, figures
+
+    listed = [result.to_dict() for result in results]
+    return {"mode": mode, **figures(results), "groups": by_group(results), "results": listed}
+
+
+def _write_misses(results: Mapping[str, Sequence["Result"]]) -> None:
+    for mode, listed in results.items():
+        for result in listed:
+            if misses := result.misses + result.answer_misses:
+                write_line(f"{result.case.name} (line {result.case.line}, {mode})")
+                for miss in misses:
+                    write_line(f"  {miss.check} {' '.join(miss.item.split())}\n    {miss.reason}")
+                write_line()
+
+
+def _write_figures(results: Mapping[str, Sequence["Result"]]) -> None:
+    from ctxmode._eval.results import MEASURES, by_group, figures
+
+    groups = {mode: by_group(listed) for mode, listed in results.items()}
+    rows = [(mode, group, groups[mode][group]) for group in next(iter(groups.values())) for mode in groups]
+    rows += [(mode, "all", figures(listed)) for mode, listed in results.items()]
+    asked = any(measured["answers"] is not None for _, _, measured in rows)
+    measures = [measure for measure in MEASURES if asked or measure != "answers"]
+    write_table(
+        ("group", "mode", "cases", *measures, "mean tokens"),
+        (
+            (
+                group,
+                mode,
+                measured["cases"],
+                *("-" if measured[name] is None else f"{measured[name]:.1f}%" for name in measures),
+                f"{measured['tokens'] // measured['cases']:,}",
+            )
+            for mode, group, measured in rows
+        ),
+    )
+
+
+COMMANDS = (evaluate,)

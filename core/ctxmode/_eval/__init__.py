@@ -1,0 +1,1 @@
+"""Measures prompts against cases: what must, and must not, be in them."""
