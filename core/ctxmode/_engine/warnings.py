@@ -11,11 +11,13 @@ from ctxmode._log.database import Log
 from ctxmode._log.exports import export_texts
 from ctxmode._pack.candidate import Claim
 from ctxmode._secrets import Masked
+from ctxmode._tag.validity import validity_warnings
 
 
 def warnings_for(packed: Packed, log: Log) -> Iterator[str]:
     """Each warning once."""
     yield from packed.standing.snapshot.manifest_warnings
+    yield from validity_warnings(packed.standing.snapshot)
     yield from dict.fromkeys(_lost_pins(packed))
     for candidate in packed.included:
         for secret in candidate.masked:
@@ -55,7 +57,7 @@ def _changed_since_sent(packed: Packed, log: Log) -> Iterator[str]:
             and change_since(packed.standing, c.id, sent[c.id])
         ]
         if changed:
-            yield f"Changed since export {last} sent {'it' if len(changed) == 1 else 'them'}: {listed(changed)}."
+            yield f"Changed since it was sent in export {last}: {listed(changed)}."
 
 
 def _lost_pins(packed: Packed) -> Iterator[str]:

@@ -31,23 +31,28 @@ _DEFINED = re.compile(
 _IMPORTED = re.compile(r"\bfrom (\w+)[\w.]* import \(?([\w, ]+)|\bimport ([\w{}, ]+) from [\"']([@\w][\w-]*)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)\s+|\n\s*\n|[。！？]")
 _NOT_A_PROMISE = re.compile(
-    r"\b(remov|deprecat|renam|formerly|previously|no longer|used to|replaced|retired|obsolete|example|e\.g\."
-    r"|such as|suppose|say|imagine|hypothetical|propos|planned|todo|will add|your own|third.party|named|called)"
+    r"\b(remov|deprecat|renam|formerly|previously|no longer|used to|replaced|retired|obsolete"
+    r"|example|e\.g\.|such as|suppose|say\b|imagine|hypothetical|propos|planned|todo|will add|your own"
+    r"|third.party|named|called)"
     r"|删除|移除|废弃|弃用|改名|更名|不再|例如|比如|计划",
     re.I,
 )
 _RECORD_OF_THE_PAST = re.compile(
-    r"(^|/)(change(log|s)|history|news|releases?|release.notes|whats.?new|upgrad\w+|deprecations?)([/._-]|$)",
+    r"(^|/)(change(log|s)|history|news|releases?|whats.?new|upgrad\w+|deprecations?)([/._-]|$)",
     re.I,
 )
-_VERBS = """add apply assert build calc calculate call can cancel charge check clean clear close collect compute
-connect convert create decode delete disable emit enable encode ensure execute fetch find flush format
-generate get handle has init is issue list load lookup make mark merge notify open parse post process publish
-query read refresh refund register render reset resolve retry run save schedule send set sign start stop submit
-sync update validate verify write"""
-_STANDARD_MODULES = """builtins argparse asyncio collections concurrent.futures contextlib csv dataclasses datetime
-functools http.client importlib inspect io itertools json logging os pathlib re shutil socket ssl subprocess sys
-tempfile threading typing unittest unittest.mock"""
+_VERBS = """
+add apply assert build calc calculate call can cancel charge check clean clear close collect compute connect
+convert create decode delete disable emit enable encode ensure execute fetch find flush format generate get
+handle has init is issue list load lookup make mark merge notify open parse post process publish query read
+refresh refund register render reset resolve retry run save schedule send set sign start stop submit sync
+update validate verify write
+"""
+_STANDARD_MODULES = """
+builtins argparse asyncio collections concurrent.futures contextlib csv dataclasses datetime functools
+http.client importlib inspect io itertools json logging os pathlib re shutil socket ssl subprocess sys
+tempfile threading typing unittest unittest.mock
+"""
 _FOREIGN_ROOTS = sys.stdlib_module_names | {
     "window",
     "document",
@@ -57,14 +62,19 @@ _FOREIGN_ROOTS = sys.stdlib_module_names | {
     "Promise",
     "JSON",
 }
-_BROWSER_NAMES = """addEventListener removeEventListener setTimeout clearTimeout setInterval clearInterval
-getElementById querySelector querySelectorAll parseInt parseFloat createElement FormData ArrayBuffer WebSocket"""
+_BROWSER_NAMES = """
+addEventListener removeEventListener setTimeout clearTimeout setInterval clearInterval getElementById
+querySelector querySelectorAll parseInt parseFloat createElement FormData ArrayBuffer WebSocket
+"""
 _CODE_TYPES = [TYPES.index(kind) for kind in ("api", "code", "config", "test")]
 
 
 def gone_names(snapshot: Snapshot, item: int) -> list[str]:
     """The gone names in one item of the corpus, in order. Only a document has any."""
-    return snapshot.remember(("gone names", item), lambda: _gone_names(snapshot, item))
+    corpus = snapshot.corpus
+    return snapshot.remember(
+        ("gone names", item), lambda: gone_names_in_text(snapshot, corpus.path(item), corpus.piece(item).text)
+    )
 
 
 def gone_names_in_file(snapshot: Snapshot, path: str) -> list[str]:
@@ -74,7 +84,7 @@ def gone_names_in_file(snapshot: Snapshot, path: str) -> list[str]:
 
 
 def absent_from_code(snapshot: Snapshot, names: Iterable[str]) -> set[str]:
-    """Those of these identifiers that no code has, however it is cased or joined. None, if there is no code."""
+    """The identifiers that no code has, however cased or joined. A project without code lacks none."""
     names, code = [name for name in names if word_terms(name)], _code(snapshot)
     if not (names and code.any()):
         return set()
@@ -96,16 +106,20 @@ def _code(snapshot: Snapshot) -> Flags:
     return snapshot.remember("code items", work)
 
 
-def _gone_names(snapshot: Snapshot, item: int) -> list[str]:
-    corpus = snapshot.corpus
-    path = corpus.path(item)
+def gone_names_in_text(snapshot: Snapshot, path: str, text: str) -> list[str]:
+    """The gone names in some text of a document, which may itself be gone."""
     if not is_document(path) or _RECORD_OF_THE_PAST.search(path):
         return []
-    mentions = list(_mentions(corpus.piece(item).text))
+    mentions = list(_mentions(text))
     absent = absent_from_code(snapshot, {name for name, _ in mentions})
     if not absent:
         return []
-    own, foreign = snapshot.remember(("names of a document", path), lambda: _declared(snapshot, path))
+    if path in snapshot.corpus.file_numbers:
+        own, foreign = snapshot.remember(
+            ("declared", path), lambda: _declared(snapshot, _whole(snapshot, path))
+        )
+    else:
+        own, foreign = _declared(snapshot, text)
     names = (
         name
         for name, root in mentions
@@ -115,7 +129,7 @@ def _gone_names(snapshot: Snapshot, item: int) -> list[str]:
 
 
 def _mentions(text: str) -> Iterator[tuple[str, str]]:
-    """Each name that the prose presents as existing, with the first part of its dotted path, if it has one."""
+    """Each name that the prose presents as existing, with the first part of any dotted path."""
     for sentence in _SENTENCE_END.split(_FENCE.sub("\n\n", text)):
         spans = _SPAN.findall(sentence)
         if not spans or _NOT_A_PROMISE.search(_SPAN.sub("", sentence)):
@@ -131,10 +145,13 @@ def _mentions(text: str) -> Iterator[tuple[str, str]]:
                     yield part, parts[0] if at else ""
 
 
-def _declared(snapshot: Snapshot, path: str) -> tuple[set[str], set[str]]:
-    """The names that a document's own examples define, and those that they import from other packages."""
+def _whole(snapshot: Snapshot, path: str) -> str:
     corpus = snapshot.corpus
-    text = "\n".join(corpus.piece(item).text for item in corpus.items_of(corpus.file_numbers[path]))
+    return "\n".join(corpus.piece(item).text for item in corpus.items_of(corpus.file_numbers[path]))
+
+
+def _declared(snapshot: Snapshot, text: str) -> tuple[set[str], set[str]]:
+    """The names that a document's own examples define, and those that they import from other packages."""
     own = {name for groups in _DEFINED.findall(text) for name in groups if name}
     foreign = set[str]()
     for package, names, script_names, script_package in _IMPORTED.findall(text):

@@ -13,11 +13,6 @@ from ctxmode._log.sessions import write_settings
 _SETTINGS = ("budget", "encoding", "format", "mode", "only", "focus", "diff", "model", "as_of")
 
 
-def ranking_of(packed: Packed) -> list[dict[str, Any]]:
-    """An assembly's items, in the shape that an export keeps them."""
-    return [c.to_dict() | {"outcome": c.outcome, "role": c.role, "mark": c.mark} for c in packed.candidates]
-
-
 def reassemble(workspace: Workspace, export: Export) -> Packed:
     """The same task and settings, with today's files, decisions and turns. It records nothing."""
     log = export.detail["request"].get("log", "")

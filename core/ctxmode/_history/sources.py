@@ -60,12 +60,13 @@ class Source:
 class Trace:
     """The sources, likeliest first. `unsent` has the names that nothing sent contains.
 
-    `answer` is the turn in which the model said it, if that was recorded.
+    `answer` is the turn in which the model said it, if that was recorded, and `question` what it was asked.
     """
 
     sources: list[Source]
     unsent: list[str]
     answer: Turn | None = None
+    question: str = ""
     note: str = ""
 
     @property

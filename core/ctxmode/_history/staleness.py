@@ -11,7 +11,7 @@ Change = Literal["", "changed", "gone"]
 
 
 def change_since(standing: Standing, item: str, text: str) -> Change:
-    """What has become of a file's item since it was sent with this text. Moving within its file is no change."""
+    """What has become of a file's item since it was sent with this text. Moving is no change."""
     corpus = standing.snapshot.corpus
     path = item if item in corpus.file_numbers else item.partition("::")[0]
     path = path if path in corpus.file_numbers else path.rpartition(":")[0]

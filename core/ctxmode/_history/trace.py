@@ -66,7 +66,8 @@ class _Tracer:
         sources.sort(key=lambda source: -source.score)
         sources = [s for s in sources[:_MOST_SOURCES] if s.score >= _LEAST_SHARE_OF_BEST * sources[0].score]
         unsent = [spelling for term, spelling in answer.names.items() if term in answer.unsent]
-        return Trace(sources, unsent, self.said, self._note())
+        question = self._question(self.said) if self.said else None
+        return Trace(sources, unsent, self.said, question.text if question else "", self._note())
 
     def _likely_positions(self) -> list[int]:
         """The few texts that are worth reading closely: the best for the whole answer, and for each claim."""
@@ -129,7 +130,7 @@ class _Tracer:
                 yield position, item, carriages, turn
 
     def _could_cause(self, turn: Turn, *, carried: bool) -> bool:
-        """A name may have been said many times, but a whole answer was said once, and nothing later led to it."""
+        """A name may be said many times, but a whole answer was said once, and nothing later led to it."""
         short = self.answer.is_short
         if turn in self.own_turns:
             return short and carried and len(words(turn.text)) > 2 * len(self.answer.words)

@@ -21,7 +21,7 @@ _VERSION_MARK = re.compile(f"{_NUMBERED}|{_OLD_MARK.pattern}|{_NEW_MARK.pattern}
 _FILLER = re.compile(r"[\W\d_]+")
 _SERIES = re.compile(r"(^|/)(releases?|change(log|s)|news|posts?|blog|meetings?|minutes|journal)([/._-]|$)")
 _HEADINGS_SHARED = 0.5
-# The share of words in common that is needed when the names say "version", differ by a number, or say nothing.
+# The share of words needed in common when the names say "version", differ by a number, or say nothing.
 _WORDS_SHARED = {"marked": 0.1, "numbered": 0.5, "unrelated": 0.7}
 
 

@@ -11,9 +11,8 @@ from ctxmode._decide.targets import is_session_item, split_id
 from ctxmode._engine.curation import Curation
 from ctxmode._engine.session_items import require_session_item
 from ctxmode._errors import CtxmodeError, InputError
-from ctxmode._history.replay import ranking_of
-from ctxmode._log.events import select_events
-from ctxmode._log.exports import Export, export_event, export_ranking, find_export
+from ctxmode._history.moments import decisions_at, moment_now
+from ctxmode._log.exports import Export, export_ranking, find_export
 
 _MOST_PARTS = 20
 _RESTORED = ("demoted", "superseded", "archived")
@@ -64,7 +63,7 @@ def why(curation: Curation, item: str, export: int | None = None, task: str | No
         ranking, task, budget = export_ranking(log, sent.id), sent.task, sent.budget
     else:
         packed = curation.preview(task or "", snapshot=curation.workspace.recent_snapshot())
-        ranking, task, budget = ranking_of(packed), packed.request.task, packed.request.budget
+        ranking, task, budget = moment_now(packed).ranking, packed.request.task, packed.request.budget
     item, parts = _parts(curation, item.strip(), ranking)
     best = next((part for part in parts if part["included"]), parts[0] if parts else None)
     outcome, reason = (best["outcome"], best["reason"]) if best else _unranked(curation, item, sent)
@@ -136,15 +135,7 @@ def _standing_then(curation: Curation, sent: Export | None) -> Standing:
     """The decisions that were in force at an export, applied to today's files."""
     if sent is None:
         return curation.standing()
-    log = curation.workspace.log
-    then = export_event(log, sent)
-    where = (
-        "id < ? and (scope = 'project' or (scope = 'session' and session = ?)) "
-        "and (undone_by is null or undone_by > ?)"
-    )
-    return Standing(
-        curation.workspace.snapshot, sent.session, select_events(log, where, [then, sent.session, then])
-    )
+    return Standing(curation.workspace.snapshot, sent.session, decisions_at(curation.workspace.log, sent))
 
 
 def _compacted(curation: Curation, item: str) -> bool:

@@ -1,0 +1,95 @@
+"""An old export, with what is known about it today."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ctxmode._decide.standing import Standing
+from ctxmode._decide.targets import is_session_item, locate
+from ctxmode._engine.workspace import Workspace
+from ctxmode._history.gone import gone_names_in_text
+from ctxmode._history.hazards import listed, quoted_rejections, retired_turns, rival_versions, stale_documents
+from ctxmode._history.moments import Moment, moment_of
+from ctxmode._history.staleness import change_since, retirement_of
+from ctxmode._log.exports import Export, export_prompt
+from ctxmode._secrets import mask
+
+_WORDING = {
+    "changed": "Changed since it was sent",
+    "gone": "Gone since it was sent",
+    "superseded": "Superseded since it was sent",
+    "archived": "Archived since it was sent",
+}
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """`since` maps each item that is no longer as it was sent to changed, gone, superseded or archived.
+
+    `warnings` are today's; `earlier_warnings` are the others that were given when it was exported.
+    """
+
+    export: Export
+    moment: Moment
+    prompt: str
+    since: dict[str, str]
+    warnings: list[str]
+
+    @property
+    def earlier_warnings(self) -> list[str]:
+        """The warnings given at the time that are not repeated today."""
+        return [warning for warning in self.export.detail["warnings"] if warning not in self.warnings]
+
+    def to_dict(self) -> dict[str, Any]:
+        """An assembly's JSON shape, with the moment and what has happened since."""
+        export = self.export
+        kept = ("at", "session", "task", "tokens", "budget", "encoding", "format", "mode")
+        return (
+            {"export": export.id, "prompt": self.prompt}
+            | {name: getattr(export, name) for name in kept}
+            | {"warnings": self.warnings, "earlier_warnings": self.earlier_warnings}
+            | {"items": [entry | {"since": self.since.get(entry["id"])} for entry in self.moment.ranking]}
+        )
+
+
+def look_back(workspace: Workspace, export: Export) -> Hindsight:
+    """Open an export. It needs none of its files."""
+    log, standing = workspace.log, workspace.standing(export.session, workspace.recent_snapshot())
+    moment, snapshot = moment_of(log, export), standing.snapshot
+    files = {
+        e["id"]: e["path"]
+        for e in moment.ranking
+        if e["included"] and e["path"] and not is_session_item(e["id"])
+    }
+    since = dict(_since(standing, moment, files))
+    turns = {item: text for item, text in moment.texts.items() if item.startswith("turn:")}
+    warnings = [
+        *stale_documents(
+            (path, gone_names_in_text(snapshot, path, moment.texts[item])) for item, path in files.items()
+        ),
+        *rival_versions(snapshot, files.values()),
+        *quoted_rejections(log, export.session, retired_turns(standing), turns),
+    ]
+    for state, wording in _WORDING.items():
+        if items := [item for item in since if since[item] == state]:
+            warnings.append(f"{wording}: {listed(items)}.")
+    return Hindsight(export, moment, export_prompt(log, export.id), since, warnings)
+
+
+def text_today(workspace: Workspace, item: str) -> str:
+    """What a file's item says now, with secrets masked; empty if it is gone."""
+    standing = workspace.standing(None)
+    target = locate(standing.snapshot, item)
+    pieces = (
+        (standing.snapshot.corpus.piece(number).text for number in target.items.tolist()) if target else ()
+    )
+    return mask("\n".join(pieces), standing.allowed_secrets)[0]
+
+
+def _since(standing: Standing, moment: Moment, files: dict[str, str]) -> Iterator[tuple[str, str]]:
+    for item, text in moment.texts.items():
+        retirement = retirement_of(standing, item)
+        if state := (retirement and retirement.status) or (
+            item in files and change_since(standing, item, text)
+        ):
+            yield item, state
