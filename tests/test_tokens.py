@@ -16,6 +16,8 @@ def test_the_shipped_encoding_is_the_one_that_tiktoken_pins(name):
     folder = Path(_tokens.__file__).parent
     vocabulary = gzip.decompress((folder / f"{name}.tiktoken.gz").read_bytes())
     assert hashlib.sha256(vocabulary).hexdigest() == download.call_args.kwargs["expected_hash"]
+    ranks = [int(rank) for rank in vocabulary.split()[1::2]]
+    assert ranks == list(range(len(ranks)))
     assert (folder / f"{name}.pattern").read_text().strip() == definition["pat_str"]
 
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from ctxmode._cli.output import progress_bar
+from ctxmode._tokens import load_in_background
+from ctxmode._vocabulary import ENCODINGS
 
 if TYPE_CHECKING:
     from ctxmode._engine.curation import Curation
@@ -39,6 +41,8 @@ class Invocation(AbstractContextManager["Invocation"]):
         from ctxmode._engine.curation import Curation
 
         curation = Curation(self.workspace, "default" if self.session is None else self.session)
+        if "encoding" in (flags := click.get_current_context().params):
+            load_in_background(flags["encoding"] or ENCODINGS[0])
         if indexed:
             self.indexed()
         return curation

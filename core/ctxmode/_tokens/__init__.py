@@ -27,6 +27,11 @@ def counter(encoding: str) -> Count:
         return _counter(encoding)
 
 
+def load_in_background(encoding: str) -> None:
+    """Start building a counter, so that the time spent waiting for git and the disk is not lost."""
+    threading.Thread(target=counter, args=[encoding]).start()
+
+
 @cache
 def _counter(name: str) -> Count:
     encoding = _load(name)
@@ -44,6 +49,6 @@ def _load(name: str) -> "tiktoken.Encoding":
 
     folder = Path(__file__).parent
     words = gzip.decompress((folder / f"{name}.tiktoken.gz").read_bytes()).split()
-    ranks = dict(zip(map(a2b_base64, words[::2]), map(int, words[1::2]), strict=True))
+    ranks = dict(zip(map(a2b_base64, words[::2]), range(len(words) // 2), strict=True))  # listed by rank
     pattern = (folder / f"{name}.pattern").read_text("utf-8").strip()
     return tiktoken.Encoding(name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
