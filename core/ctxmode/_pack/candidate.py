@@ -64,6 +64,7 @@ class Candidate:
     claim_reason: str = ""
     bundle: str | None = None  # candidates that share one go in together or not at all
     shorten: Callable[[int], tuple[str, str] | None] | None = None  # room -> shorter text and its mark
+    whole: tuple[str, int] | None = None  # the text and tokens of a turn that its source trimmed
     mark: str = ""  # such as "outline", when `text` is not the whole item
     outcome: str = ""  # one word for `reason`; a source sets both to keep a candidate out
 

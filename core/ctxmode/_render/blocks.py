@@ -26,16 +26,19 @@ class Layout(NamedTuple):
 
     rules: list[Block]
     material: list[Block]
+    summary: list[Candidate]
     turns: list[Candidate]
 
 
 def lay_out(chosen: Sequence[Candidate]) -> Layout:
-    """Rules and strong items; material by file, the best file first; then turns in time order."""
-    rules = [c for c in chosen if not c.role and (c.claim is Claim.RULE or c.stated_authority == "strong")]
+    """Rules and strong items; material by file, best first; then the summary and turns in time order."""
+    items = [c for c in chosen if not (c.role or c.head)]
+    rules = [c for c in items if c.claim is Claim.RULE or c.stated_authority == "strong"]
     first = set(rules)
-    material = [c for c in chosen if not c.role and c not in first]
+    material = [c for c in items if c not in first]
+    summary = sorted((c for c in chosen if c.head), key=lambda line: (line.order, len(line.id), line.id))
     turns = sorted((c for c in chosen if c.role), key=lambda turn: turn.order)
-    return Layout(_blocks(rules), _blocks(material), turns)
+    return Layout(_blocks(rules), _blocks(material), summary, turns)
 
 
 def _blocks(candidates: Iterable[Candidate]) -> list[Block]:

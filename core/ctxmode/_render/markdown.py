@@ -1,13 +1,18 @@
 """Blocks as Markdown, which the message formats use too."""
 
 import re
+from collections.abc import Sequence
 
 from ctxmode._files.reading import EXPORT_MARK
 from ctxmode._pack.candidate import Candidate
 from ctxmode._render.blocks import Block
 from ctxmode._render.task import split_task
+from ctxmode._render.turns import speaker, summary_body
 
 INSTRUCTION = f"{EXPORT_MARK} Where items disagree, strong ones prevail."
+
+# A line that opens with a bracket could pass for a label, and a fence could swallow the blocks after it.
+_COULD_MISLEAD = re.compile(r"(?:\A|[\n\u2028\u2029])[^\w\n\[［]*+[\[［](?!…\]|masked |[ x]\])|```|~~~")
 
 
 def block_text(block: Block) -> str:
@@ -20,7 +25,18 @@ def block_text(block: Block) -> str:
 
 def turn_text(turn: Candidate) -> str:
     """A turn under its lighter label."""
-    return f"[{turn.role}] {turn.text}"
+    text = contained(turn.text)
+    return f"[{speaker(turn)}] {text}" if text == turn.text else f"[{speaker(turn)}]\n{text}"
+
+
+def contained(text: str) -> str:
+    """A turn's text, fenced if any of it could pass for another block or for the task."""
+    return fenced(text) if _COULD_MISLEAD.search(text) else text
+
+
+def summary_text(lines: Sequence[Candidate]) -> str:
+    """The summary as one block."""
+    return f"[summary of earlier turns]\n{summary_body(lines)}"
 
 
 def task_text(task: str) -> str:

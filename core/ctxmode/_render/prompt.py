@@ -8,6 +8,7 @@ from ctxmode._pack.candidate import Candidate
 from ctxmode._render import markdown, xml
 from ctxmode._render.blocks import Layout, block_of, lay_out
 from ctxmode._render.markdown import INSTRUCTION
+from ctxmode._render.turns import summary_line
 from ctxmode._request import Request
 
 MESSAGE_FORMATS = ("openai", "anthropic")
@@ -32,8 +33,9 @@ def render(request: Request, chosen: Sequence[Candidate]) -> Rendered:
         prompt = xml.element("task", request.task) + "\n" if request.format == "xml" else request.task
         return Rendered(prompt, [prompt])
     layout, style = lay_out(chosen), xml if request.format == "xml" else markdown
-    parts = [*map(style.block_text, layout.rules + layout.material), *map(style.turn_text, layout.turns)]
-    parts.append(style.task_text(request.task))
+    parts = list(map(style.block_text, layout.rules + layout.material))
+    parts += [style.summary_text(layout.summary)] if layout.summary else []
+    parts += [*map(style.turn_text, layout.turns), style.task_text(request.task)]
     if request.format == "xml":
         prompt = "\n".join(["<prompt>", xml.element("instructions", INSTRUCTION), *parts, "</prompt>\n"])
     else:
@@ -43,6 +45,8 @@ def render(request: Request, chosen: Sequence[Candidate]) -> Rendered:
 
 def block_alone(request: Request, candidate: Candidate) -> str:
     """What one candidate adds to the prompt when it merges with nothing."""
+    if candidate.head:
+        return summary_line(candidate) + "\n"
     style = xml if request.format == "xml" else markdown
     text: str = style.turn_text(candidate) if candidate.role else style.block_text(block_of([candidate]))
     return text + "\n\n"
@@ -66,10 +70,15 @@ def messages(request: Request, chosen: Sequence[Candidate]) -> list[dict[str, st
 
 def _spoken(layout: Layout, task: str) -> list[tuple[str, str]]:
     spoken = [("user", markdown.block_text(block)) for block in layout.material]
+    spoken += [("user", markdown.summary_text(layout.summary))] if layout.summary else []
     for turn in layout.turns:
-        # Both APIs want the user to speak first, and accept tool output only beside a native tool call.
-        own_voice = turn.role == "user" or (turn.role == "assistant" and bool(spoken))
-        spoken.append((str(turn.role), turn.text) if own_voice else ("user", markdown.turn_text(turn)))
+        # Both APIs want the user to speak first. Tool calls go as text, since no tool is declared.
+        role = "assistant" if turn.role == "assistant" and spoken else "user"
+        if turn.kind != "message" or turn.role != role:
+            spoken.append((role, markdown.turn_text(turn)))
+        else:
+            # A user's turn can share its message with blocks and the task; an assistant's never does.
+            spoken.append((role, markdown.contained(turn.text) if role == "user" else turn.text))
     return [*spoken, ("user", markdown.task_text(task))]
 
 

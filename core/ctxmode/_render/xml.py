@@ -1,10 +1,12 @@
 """Blocks as XML."""
 
+from collections.abc import Sequence
 from html import escape
 
 from ctxmode._pack.candidate import Candidate
 from ctxmode._render.blocks import Block
 from ctxmode._render.task import split_task
+from ctxmode._render.turns import summary_body
 from ctxmode._vocabulary import AXES
 
 
@@ -17,7 +19,12 @@ def block_text(block: Block) -> str:
 
 def turn_text(turn: Candidate) -> str:
     """A `turn` element."""
-    return element("turn", turn.text, role=turn.role or "")
+    return element("turn", turn.text, role=turn.role or "", kind="" if turn.kind == "message" else turn.kind)
+
+
+def summary_text(lines: Sequence[Candidate]) -> str:
+    """The `summary` element."""
+    return element("summary", f"\n{summary_body(lines)}\n")
 
 
 def task_text(task: str) -> str:

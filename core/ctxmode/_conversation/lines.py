@@ -1,0 +1,124 @@
+"""The summary's lines: the statements that still hold, as a person or a model has reworded them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ctxmode._conversation.memory import Memory
+from ctxmode._conversation.statements import Statement
+from ctxmode._decide.standing import Standing
+from ctxmode._log.events import Event
+from ctxmode._log.turns import turn_number
+from ctxmode._rank.query import task_terms
+
+EXTRACTED, MODEL, EDITED = "extracted", "model", "edited"
+
+_MOST_LINES = {"done": 8, "open": 8, "convention": 300}
+_SAME_SUBJECT = 0.6
+_LATER_LINES_COMPARED = 200
+_CUE_WORDS = (
+    "always never still need yet todo open later remain pending next step agreed rule going forward instead "
+    "还没 尚未 需要 待办 以后 一律 统一 必须 不要 已经 完成"
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line under a head, pointing to its turn. A `promoted` one is an always-on note too."""
+
+    id: str
+    head: str
+    text: str
+    turn: int
+    role: str
+    source: str = EXTRACTED
+    promoted: bool = False
+
+
+def lines_in(memory: Memory, standing: Standing) -> list[Line]:
+    """In the order of their turns. A turn that is superseded, archived or demoted gives none."""
+    demoted = {
+        item: ruling for item, ruling in standing.session_choices.items() if ruling and ruling.kind != "pin"
+    }
+    rulings = [*standing.session_retirements.items(), *demoted.items()]
+    hidden = frozenset(number for item, ruling in rulings if ruling and (number := turn_number(item)))
+    events = [event for event in standing.events if event.kind == "summary"]
+    kept = frozenset(
+        [item for item, ruling in standing.session_choices.items() if ruling and item.startswith("summary:")]
+        + [str(event.item) for event in events]
+    )
+    key = ("lines", hidden, kept, *(event.id for event in events))
+    lines = memory.remember(key, lambda: _lines(memory, hidden, kept, events))
+    rules = {
+        event.detail["text"] for event in standing.events if event.kind == "note" and event.detail["always"]
+    }
+    return [replace(line, promoted=True) if line.text in rules else line for line in lines]
+
+
+def _lines(memory: Memory, hidden: frozenset[int], kept: frozenset[str], events: list[Event]) -> list[Line]:
+    live = [statement for statement in memory.statements if statement.turn not in hidden]
+    lines = {line.id: line for line in map(_line, _in_force(live))}
+    if written := [event for event in events if "lines" in event.detail]:
+        lines = _with_written(lines, written[-1], memory)
+    # A line that somebody has edited or ruled on does not age out.
+    lines = {line.id: line for line in map(_line, live if kept else ()) if line.id in kept} | lines
+    for event in events:
+        if "text" in event.detail:
+            edited = {name: event.detail[name] for name in ("head", "text", "turn", "role")}
+            lines[str(event.item)] = Line(str(event.item), **edited, source=EDITED)
+    shown = [line for line in lines.values() if line.turn not in hidden]
+    return sorted(shown, key=lambda line: (line.turn, len(line.id), line.id))
+
+
+def _line(statement: Statement) -> Line:
+    turn, place, role, head, text, _ = statement
+    return Line(f"summary:{turn}.{place}", head, text, turn, role)
+
+
+def _in_force(statements: list[Statement]) -> Iterator[Statement]:
+    """Newest first: not a repeat, an open point since done, or a convention since changed."""
+    room, seen = dict(_MOST_LINES), set[str]()
+    overruling: dict[str, list[Statement]] = {"done": [], "open": [], "convention": []}
+    ruled = {s.turn for s in statements if s.head == "convention" and s.role != "assistant"}
+    for statement in reversed(statements):
+        head = statement.head
+        if head == "convention" and statement.role == "assistant" and statement.turn - 1 in ruled:
+            continue  # it only repeats what it was told
+        if room[head] and statement.text not in seen and not _is_overruled(statement, overruling[head]):
+            room[head] -= 1
+            seen.add(statement.text)
+            yield statement
+        if head == "done" or (head == "convention" and statement.changes):
+            overruling["open" if head == "done" else head].append(statement)
+
+
+def _is_overruled(statement: Statement, later: list[Statement]) -> bool:
+    if not later or not (subject := _subject(statement.text) - _subject(_CUE_WORDS)):
+        return False
+    return any(
+        other.turn > statement.turn and len(subject & _subject(other.text)) >= _SAME_SUBJECT * len(subject)
+        for other in later[-_LATER_LINES_COMPARED:]
+    )
+
+
+@lru_cache(maxsize=2000)
+def _subject(text: str) -> frozenset[str]:
+    return frozenset(term for term, _, share in task_terms(text) if share >= 1)
+
+
+def _with_written(lines: dict[str, Line], event: Event, memory: Memory) -> dict[str, Line]:
+    """A model's lines stand for the turns that it read, but a convention that it passed over stays."""
+    written = list(_written(event.detail["lines"], memory))
+    cited = {line.turn for line in written if line.head == "convention"}
+    kept = [
+        line
+        for line in lines.values()
+        if line.turn > event.detail["through"] or (line.head == "convention" and line.turn not in cited)
+    ]
+    return {line.id: line for line in kept + written}
+
+
+def _written(stored: Iterable[tuple[str, str, int, str]], memory: Memory) -> Iterator[Line]:
+    for item, head, turn, text in stored:
+        if turn <= len(memory.turns):
+            yield Line(item, head, text, turn, memory.turns[turn - 1].role, MODEL)
