@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,10 +36,27 @@ def samples_folder() -> Path:
     return checkout if package.parent.name == "core" and checkout.is_dir() else package / "_sample_projects"
 
 
+def sample_named(typed: str) -> str:
+    """The sample that a person meant."""
+    if (name := typed.strip().lower()) not in SAMPLES:
+        raise InputError(f"There is no sample named {typed!r}. Choose {' or '.join(SAMPLES)}.")
+    return name
+
+
+def make_demo(name: str, to: Path, state: Path | None = None) -> Path:
+    """Copy a sample, and give it a past conversation for History to show."""
+    from ctxmode._engine.workspace import Workspace
+    from ctxmode._history.seeding import seed_drift
+
+    root = copy_sample(name, to)
+    with closing(Workspace(root, state)) as workspace:
+        seed_drift(workspace)
+    return root
+
+
 def copy_sample(name: str, to: Path) -> Path:
     """Copy a sample into a new or empty folder, and return that folder's absolute path."""
-    if name not in SAMPLES:
-        raise InputError(f"There is no sample named {name!r}. Choose {' or '.join(SAMPLES)}.")
+    name = sample_named(name)
     files = _read_tree(samples_folder() / name)
     commits = _history(name, files)
     changed_at = {path: commit.at for commit in commits for path in commit.written}

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import importlib
+import threading
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -36,13 +37,20 @@ class CtxmodeApp(App[None]):
     curation: "Curation"
 
     def __init__(
-        self, folder: Path, state: Path | None = None, session: str | None = None, task: str | None = None
+        self,
+        folder: Path,
+        state: Path | None = None,
+        session: str | None = None,
+        task: str | None = None,
+        greeting: str = "",
     ) -> None:
         super().__init__()
         self._place, self._first_session = (folder, state), "default" if session is None else session
         self.jobs = Jobs()
-        self.curate = CurateScreen(task)
+        self.curate = CurateScreen(task, greeting, points_to_later_work=session is None)
+        self.first_frame = threading.Event()
         self.failure: CtxmodeError | None = None
+        self.quitting = False
         self.parting_words: list[str] = []
         self._keys_may_go: Callable[[], bool] = lambda: True
         self.animation_level = "none"
@@ -84,7 +92,7 @@ class CtxmodeApp(App[None]):
         self.switch_mode("curate")
         self.curate.go_to(session, task, item)
 
-    def notify(self, message: str, *, severity: str = "information", **_: Any) -> None:  # type: ignore[override]
+    def notify(self, message: str, *, severity: str = "information", **_: Any) -> None:
         """Show a message, as plain text, on the screen's message line."""
         for screen in self.screen_stack:
             if isinstance(screen, BaseScreen):
@@ -92,13 +100,13 @@ class CtxmodeApp(App[None]):
 
     def copy_text(self, text: str, then: Callable[[str], object] | None = None) -> None:
         """Copy to the clipboard, and say truthfully how far it got."""
+        self.jobs.submit(Job(self.curate, partial(self.copy_now, text), then or self.notify, self.notify))
 
-        def work() -> str:
-            from ctxmode._clipboard import copy
+    def copy_now(self, text: str) -> str:
+        """As `copy_text`, for work that is already off the UI thread."""
+        from ctxmode._clipboard import copy
 
-            return copy(text, lambda sequence: self.call_from_thread(self._write_raw, sequence)).message
-
-        self.jobs.submit(Job(self.curate, work, then or self.notify, self.notify))
+        return copy(text, self._write_raw).message
 
     def hold_keys_until(self, ready: Callable[[], bool]) -> None:
         """Make the next key wait, because what it means depends on work that is under way."""
@@ -110,6 +118,7 @@ class CtxmodeApp(App[None]):
 
     async def on_mount(self) -> None:
         await self.switch_mode("curate")
+        self.call_after_refresh(self.first_frame.set)
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -131,6 +140,8 @@ class CtxmodeApp(App[None]):
             module = importlib.import_module(f"ctxmode_tui._{name}.screen")
             self.add_mode(name, getattr(module, f"{name.title()}Screen"))
         await self.switch_mode(name)
+        if name == "curate":
+            self.curate.rerank()
 
     def action_toggle_dark(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
@@ -138,7 +149,9 @@ class CtxmodeApp(App[None]):
     async def action_quit(self) -> None:
         await self._catch_up()
         self.curate.keep_task()
-        await self.jobs.drained()
+        self.quitting = True
+        while not self.jobs.caught_up:
+            await asyncio.sleep(0.005)
         self.exit()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:

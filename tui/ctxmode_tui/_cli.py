@@ -1,6 +1,65 @@
 """The `ctxmode` command: the engine's command line, plus the commands that open the UI."""
 
+import sys
+from pathlib import Path
+
+import click
+
 from ctxmode._cli import cli
+from ctxmode._cli.invocation import Invocation, pass_invocation
+from ctxmode._cli.output import say, write_line
+from ctxmode._errors import InputError
+
+_TOUR = "Try this: docs/risk-v1.md is out of date, yet in the prompt. Move to it with j, and press s."
+
+
+@cli.command()
+@click.argument("task", required=False)
+@pass_invocation
+def ui(invocation: Invocation, task: str | None) -> None:
+    """Curate a prompt in the terminal. This is the default command."""
+    _require_terminal("ctxmode pack TASK prints a prompt without one")
+    _open(invocation.folder, invocation, task)
+
+
+@cli.command()
+@click.argument("sample", default="payments")
+@click.option("--to", metavar="DIR", type=Path, help="Only make the copy, in this new or empty folder.")
+@pass_invocation
+def demo(invocation: Invocation, sample: str, to: Path | None) -> None:
+    """Open a fresh copy of a sample project: payments (the default) or handbook."""
+    import tempfile
+
+    from ctxmode._demo import SAMPLES, make_demo, sample_named
+
+    sample = sample_named(sample)
+    if to:
+        write_line(str(make_demo(sample, to.expanduser(), invocation.state)))
+        return
+    _require_terminal("ctxmode demo --to DIR makes the copy without one")
+    root = make_demo(sample, Path(tempfile.mkdtemp(prefix="ctxmode-")) / sample, invocation.state)
+    _open(root, invocation, SAMPLES[sample], _TOUR if sample == "payments" else "")
+    say(f"The sample stays in {root}. Open it again with: ctxmode -C {root}")
+
+
+def _require_terminal(instead: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(f"The UI needs a terminal; {instead}. See ctxmode --help.")
+
+
+def _open(folder: Path, invocation: Invocation, task: str | None, greeting: str = "") -> None:
+    from ctxmode_tui._app import CtxmodeApp
+
+    # Ranking runs on a thread; this hands the interpreter back to the keyboard sooner.
+    sys.setswitchinterval(0.002)
+    app = CtxmodeApp(folder, invocation.state, invocation.session, task, greeting)
+    app.run()
+    if app.failure:
+        raise app.failure
+    for line in app.parting_words:
+        say(line)
+    if app.return_code:
+        sys.exit(app.return_code)
 
 
 def main() -> None:

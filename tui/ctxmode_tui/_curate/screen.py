@@ -1,24 +1,124 @@
-"""The Curate screen."""
+"""The Curate screen: opens the project, and follows the task, the files and the log."""
 
-from ctxmode_tui._shell.screen import BaseScreen
+from typing import TYPE_CHECKING
+
+from textual.message import Message
+from textual.timer import Timer
+
+from ctxmode._errors import CtxmodeError
+from ctxmode_tui._curate.adding import AddingKeys
+from ctxmode_tui._curate.conversing import ConversationKeys
+from ctxmode_tui._curate.deciding import DecidingKeys
+from ctxmode_tui._curate.exporting import ExportingKeys
+from ctxmode_tui._curate.looking import LookingKeys
+from ctxmode_tui._curate.row_text import LEGEND
+from ctxmode_tui._curate.sessions import carried_pins, later_work, stored_task
+from ctxmode_tui._curate.settings import SettingKeys
+
+if TYPE_CHECKING:
+    from ctxmode._engine.watching import Change, Watcher
+
+_SECONDS_BEFORE_KEEPING = 1.5
 
 
-class CurateScreen(BaseScreen):
-    """Opens the project."""
+class Changed(Message):
+    """The watcher saw a change."""
 
-    def __init__(self, task: str | None) -> None:
+    def __init__(self, change: "Change") -> None:
         super().__init__()
-        self.task_text = task or ""
+        self.change = change
 
-    def on_mount(self) -> None:
-        self.engine(self.app.open_project)
+
+class CurateScreen(DecidingKeys, ExportingKeys, AddingKeys, LookingKeys, ConversationKeys, SettingKeys):
+    """The first frame is drawn before the engine is imported."""
+
+    CSS_PATH = "curate.tcss"
+    AUTO_FOCUS = ""
+    LEGEND = LEGEND
+    FOOTER = ("pin", "demote", "supersede", "undo", "find", "export", "copy", "view", "task", "filter")
+
+    def __init__(
+        self, task: str | None = None, greeting: str = "", points_to_later_work: bool = False
+    ) -> None:
+        super().__init__(task)
+        self._greeting, self._points_to_later_work = greeting, points_to_later_work
+        self._watcher: Watcher | None = None
+        self._keeping: Timer | None = None
 
     def go_to(self, session: str | None, task: str | None, item: str | None) -> None:
-        """Change the session or the task."""
-        from ctxmode._engine.curation import Curation
+        """Change the session, the task, or the item under the cursor."""
+        self.cursor_wanted = item
+        self.enter(lambda: session or self.app.session_name, task)
 
-        self.app.curation = Curation(self.app.workspace, session or self.app.session_name)
-        self.task_text = self.task_text if task is None else task
+    def on_mount(self) -> None:
+        self.set_focus(self.list if self.task_field.text else self.task_field)
+        self.show_notices()
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.show_detail(again=True))
+        self.engine(self._open, self._opened, failed=lambda _: self.app.exit())
 
-    def keep_task(self) -> None:
-        """Remember the task."""
+    def on_unmount(self) -> None:
+        if self._watcher:
+            self._watcher.stop()
+
+    def on_screen_suspend(self) -> None:
+        self.keep_task()
+
+    def on_text_area_changed(self) -> None:
+        self.rerank()
+        if self._keeping:
+            self._keeping.stop()
+        self._keeping = self.set_timer(_SECONDS_BEFORE_KEEPING, self.keep_task)
+
+    def on_changed(self, message: Changed) -> None:
+        if self.problem and not message.change.problem:
+            self.say("The project can be read again.")
+        self.problem = message.change.problem
+        self.indexed = self.indexed or not self.problem
+        self.show_notices()
+        self.rerank()
+
+    def _open(self) -> tuple[str, str]:
+        self.app.first_frame.wait(1)
+        self.app.open_project()
+        return stored_task(self.app.curation), later_work(self.app.curation) * self._points_to_later_work
+
+    def _opened(self, found: tuple[str, str]) -> None:
+        self.kept_task, later = found
+        self._greeting = self._greeting or later
+        self.show_links()
+        if self.kept_task and not self.task_field.text:
+            self.task_field.replace_all(self.kept_task)
+            self.task_field.select_all()
+        self.engine(self._index, self._indexed, aside=True)
+
+    def _index(self) -> tuple[str, str]:
+        """Returns why the files cannot be read, and what to say about the session."""
+        from ctxmode._engine.watching import Watcher
+
+        snapshot, problem, pins = None, "", ""
+        try:
+            snapshot = self.app.workspace.refresh(self._progress)
+            pins = carried_pins(self.app.curation)
+        except (CtxmodeError, OSError) as error:
+            problem = str(error)
+        if self.is_running:
+            self._watcher = Watcher(self.app.workspace, lambda change: self.post_message(Changed(change)))
+            self._watcher.start(snapshot, problem)
+        return problem, pins
+
+    def _progress(self, done: int, total: int) -> None:
+        if not self.is_running:
+            raise CtxmodeError("Indexing was stopped.")
+        self.meter.progress = done, total
+        self.meter.call_later(self.meter.refresh)
+
+    def _indexed(self, found: tuple[str, str]) -> None:
+        self.problem, pins = found
+        self.indexed = not self.problem
+        if self.problem:
+            self.meter.progress = None
+            self.meter.refresh()
+        if message := "\n".join(filter(None, (pins, self._greeting))):
+            self.say(message, lasting=True)
+        self.show_notices()
+        self.rerank()

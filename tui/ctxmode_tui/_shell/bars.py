@@ -90,7 +90,8 @@ class KeyBar(Bar):
                 hint.stylize(clickable(f"app.simulate_key({binding.key!r})"))
                 hints[binding.description] = hint
         last = [hints.pop(name) for name in _ALWAYS_SHOWN if name in hints]
-        shown = list(hints.values())
+        first = [hints.pop(name) for name in getattr(self.screen, "FOOTER", ()) if name in hints]
+        shown = [*first, *hints.values()]
         while shown and sum(hint.cell_len + 2 for hint in shown + last) - 2 > self.size.width:
             shown.pop()
         return Text("  ").join(shown + last)

@@ -104,10 +104,13 @@ class AskText(Dialog[str]):
 class Confirm(Dialog[bool]):
     """Asks before something that cannot be undone."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "accept", "yes"), Binding("n", "cancel", "no")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "accept", "yes"), Binding("n", "decline", "no")]
 
     def action_accept(self) -> None:
         self.answer(True)
+
+    def action_decline(self) -> None:
+        self.answer(False)
 
 
 class Viewer(Dialog[None]):

@@ -43,5 +43,10 @@ class TextField(TextArea):
         event.text = typed(event.text)
         event.stop()
 
+    def replace_all(self, text: str) -> None:
+        """Show other text, with the cursor at its end."""
+        self.text = typed(text)
+        self.move_cursor(self.document.end)
+
     def action_new_line(self) -> None:
         self.insert("\n")

@@ -58,10 +58,10 @@ class Jobs:
         """Whether every result has been delivered."""
         return not (self._in_order or self._aside)
 
-    async def drained(self) -> None:
-        """Wait for the queue, and for whatever its results add to it."""
-        while self._in_order:
-            await asyncio.sleep(0.005)
+    @property
+    def caught_up(self) -> bool:
+        """Whether the queue is done, and whatever its results added to it."""
+        return not self._in_order
 
     def _serve(self) -> None:
         while job := self._queue.get():

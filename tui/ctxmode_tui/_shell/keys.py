@@ -31,7 +31,7 @@ def key_name(key: str) -> str:
 def key_groups(kinds: Iterable[type[DOMNode]]) -> dict[str, list[Key]]:
     """The keys that these classes of ours declare, under the title of the class that declares each."""
     groups: dict[str, list[Key]] = {}
-    for kind in dict.fromkeys(base for kind in kinds for base in kind.__mro__):
+    for kind in dict.fromkeys(base for given in kinds for base in given.__mro__):
         if not kind.__module__.startswith("ctxmode_tui"):
             continue
         title = vars(kind).get("BINDING_GROUP_TITLE") or kind.__name__.removesuffix("Screen")

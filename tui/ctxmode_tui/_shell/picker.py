@@ -64,6 +64,7 @@ class Picker(Dialog[T]):
         self._searching = False
         self._label_width = 0
         self.field = LineField(placeholder=placeholder)
+        self.field.select_on_focus = False
         self.list = RowList[Choice[T]](self._draw, empty="Looking…")
         self.list.can_focus = False
         if not callable(choices):
@@ -74,10 +75,10 @@ class Picker(Dialog[T]):
         yield self.list
 
     def on_mount(self) -> None:
-        self._search()
+        self.search()
 
     def on_input_changed(self) -> None:
-        self._search()
+        self.search()
 
     def on_click(self, event: Click) -> None:
         if event.widget is self.list and event.y + self.list.scroll_offset.y == self.list.cursor:
@@ -91,16 +92,21 @@ class Picker(Dialog[T]):
 
     def with_choice(self, use: Callable[[T], object]) -> None:
         """Use the highlighted value, once the list has caught up with what was typed."""
-        self._search()
+        self.search()
         if self._searching:
             self._accepting = use
             self.app.hold_keys_until(lambda: not self._searching)
         elif self.list.current:
             use(self.list.current.value)
 
-    def _search(self) -> None:
+    def fill(self, query: str) -> None:
+        """Put text in the field, as if it had been typed."""
+        self.field.value, self.field.cursor_position = query, len(query)
+
+    def search(self, again: bool = False) -> None:
+        """Bring the list up to date with the field."""
         query, choices = self.field.value, self._choices
-        if query == self._asked:
+        if query == self._asked and not again:
             return
         self._asked = query
         if callable(choices):

@@ -44,6 +44,7 @@ class BaseScreen(Screen[None]):
         Binding("question_mark,f1", "help", "help", tooltip="Show the keys"),
         Binding("q,ctrl+q", "app.quit", "quit", tooltip="Quit; every decision is already saved"),
     ]
+    FOOTER: ClassVar[tuple[str, ...]] = ()  # descriptions of the keys that the footer shows first
     LEGEND: ClassVar[str] = ""  # shown in the help, under the keys
 
     def __init__(self) -> None:
@@ -77,12 +78,13 @@ class BaseScreen(Screen[None]):
         key = None if latest is None else (id(self), latest)
         self.app.jobs.submit(Job(self, work, then, failed or self.refuse, key), aside)
 
-    def say(self, message: str | Text) -> None:
-        """Show a message above the footer, until the next one or for a while."""
+    def say(self, message: str | Text, lasting: bool = False) -> None:
+        """Show a message above the footer until the next one, or unless it is `lasting`, for a while."""
         self._message.update(plain(message) if isinstance(message, str) else message)
         if self._message_timer:
             self._message_timer.stop()
-        self._message_timer = self.set_timer(_MESSAGE_SECONDS, lambda: self._message.update(""))
+        if not lasting:
+            self._message_timer = self.set_timer(_MESSAGE_SECONDS, lambda: self._message.update(""))
 
     def refuse(self, message: str) -> None:
         """Say why something was not done."""

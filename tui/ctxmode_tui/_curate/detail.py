@@ -1,0 +1,97 @@
+"""What the pane says about a row: why it is in or out, its score's factors, and its text."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ctxmode_tui._curate.listing import Row
+from ctxmode_tui._shell.palette import Palette
+from ctxmode_tui._shell.text import plain, visible
+
+if TYPE_CHECKING:
+    from ctxmode._pack.candidate import Candidate
+
+_MOST_COLOURED_CHARACTERS = 8000
+_MOST_WORDS = 12
+
+
+def describe(row: Row, colours: Palette, dark: bool, suggestion: str = "") -> list[str | Text]:
+    """The pane's lines."""
+    candidate = row.candidate
+    if candidate is None:
+        advice = "Its item is gone. The decision applies again if the item comes back; r clears it."
+        return [plain(row.id, "bold"), plain(row.orphaned), plain(advice, colours.muted)]
+    matched = candidate.matched()
+    verdict = ("In: ", f"bold {colours.good}") if candidate.included else ("Out: ", f"bold {colours.warning}")
+    lines: list[str | Text] = [Text.assemble(verdict, visible(candidate.reason))]
+    if suggestion:
+        lines.append(plain(suggestion, colours.warning))
+    lines.append(_factors(candidate, colours))
+    if matched:
+        lines.append(_matches(matched, colours))
+    if candidate.lift and candidate.lift not in candidate.reason:
+        lines.append(plain(candidate.lift, colours.muted))
+    lines.append(_tags(candidate, colours))
+    for secret in candidate.masked[:5]:
+        lines.append(plain(f"Masked a secret ({secret.kind}); if it is none, ! allows it.", colours.warning))
+    words = tuple(word for found in matched.values() for word in found[:_MOST_WORDS])
+    return [*lines, "", _body(candidate.text, candidate.language, words, dark)]
+
+
+def title(row: Row) -> str:
+    """The row's id, with its lines."""
+    lines = row.candidate.lines if row.candidate else None
+    span = f"{lines[0]}-{lines[1]}" if lines else ""
+    return row.id if row.id.endswith(span) else f"{row.id}  {span}"
+
+
+def _factors(candidate: "Candidate", colours: Palette) -> Text:
+    kind = "strong" if candidate.weight > candidate.plain_weight > 0 else visible(candidate.type)
+    return Text.assemble(
+        f"{candidate.score:.2f} = {candidate.weight:.2f}",
+        (f" {kind} × ", colours.muted),
+        f"{candidate.relevance:.2f}",
+        (" relevance × ", colours.muted),
+        f"{candidate.freshness:.2f}",
+        (" fresh", colours.muted),
+    )
+
+
+def _matches(matched: dict[str, list[str]], colours: Palette) -> Text:
+    places: dict[str, list[str]] = {}
+    for place, words in matched.items():
+        for word in words:
+            places.setdefault(word, []).extend([] if place == "text" else [place])
+    parts = [
+        Text.assemble((visible(word), colours.accent), (f" ({', '.join(at)})" if at else "", colours.muted))
+        for word, at in list(places.items())[:_MOST_WORDS]
+    ]
+    return Text.assemble(("matched ", colours.muted), Text(", ").join(parts))
+
+
+def _tags(candidate: "Candidate", colours: Palette) -> Text:
+    by_source: dict[str, list[str]] = {}
+    for axis in ("type", "lifecycle", "authority"):
+        by_source.setdefault(candidate.tag_sources.get(axis, "inferred"), []).append(getattr(candidate, axis))
+    parts = [
+        Text.assemble(visible(", ".join(tags)), (f" ({source})", colours.muted))
+        for source, tags in by_source.items()
+    ]
+    return Text.assemble(("tags ", colours.muted), Text(" ").join(parts))
+
+
+@lru_cache(maxsize=64)
+def _body(text: str, language: str, words: tuple[str, ...], dark: bool) -> str | Text:
+    if len(text) > _MOST_COLOURED_CHARACTERS:
+        return text
+    body = plain(text)
+    if language:
+        from rich.syntax import Syntax
+
+        body = Syntax("", language, theme="ansi_dark" if dark else "ansi_light").highlight(body.plain)
+        body.justify = None
+    if words:
+        body.highlight_regex(re.compile("|".join(map(re.escape, words)), re.I), "bold underline")
+    return body

@@ -1,0 +1,83 @@
+"""The budget, split by what uses it, and under it what shapes the prompt."""
+
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ctxmode_tui._curate.row_text import short_name
+from ctxmode_tui._shell.bars import Bar, clickable
+from ctxmode_tui._shell.palette import Palette, palette
+from ctxmode_tui._shell.text import one_line
+
+if TYPE_CHECKING:
+    from ctxmode._engine.packed import Packed
+
+# Neighbouring parts differ in texture too, for those who cannot tell the colours apart.
+_TEXTURES = "█▓▒"
+_SHORTEST_BAR, _LONGEST_BAR = 10, 32
+
+
+class Meter(Bar):
+    """Until there is an assembly, it shows the index's progress."""
+
+    DEFAULT_CSS = "Meter { height: 2; }"
+    packed: "Packed | None" = None
+    progress: tuple[int, int] | None = (0, 0)
+
+    def render(self) -> Text:
+        colours = palette(self.app)
+        if self.packed:
+            return Text("\n").join([self._budget(self.packed, colours), _shaping(self.packed, colours)])
+        if not self.progress:
+            return Text()
+        done, total = self.progress
+        filled = _LONGEST_BAR * done // max(total, 1)
+        words = f"Indexing {done:,} of {total:,} files" if total else "Reading the project…"
+        return Text.assemble(
+            ("█" * filled, colours.primary), ("░" * (_LONGEST_BAR - filled), colours.faint), "  ", words
+        )
+
+    def _budget(self, packed: "Packed", colours: Palette) -> Text:
+        parts, budget = packed.meter(), packed.request.budget
+        tones = {
+            "task": colours.muted,
+            "pinned": colours.accent,
+            "rules": colours.bad,
+            "code": colours.primary,
+        }
+        tones |= {"tests": colours.good, "docs": colours.secondary}
+        style = f"bold {colours.bad}" if packed.shortfall else "bold"
+        numbers = Text.assemble((f" {packed.tokens:,} / {budget:,}", clickable("budget", style)))
+        if packed.shortfall:
+            numbers.append(f" over by {packed.shortfall:,}", style)
+        room = self.size.width - numbers.cell_len - 2
+        length = max(min(room - 62, _LONGEST_BAR), _SHORTEST_BAR)
+        shown = dict(parts)
+        while (
+            len(shown) > 1
+            and sum(len(f"{name} {size:,}") + 3 for name, size in shown.items()) > room - length + 3
+        ):
+            smallest = min((name for name in shown if name != "other"), key=shown.__getitem__)
+            shown["other"] = shown.pop("other", 0) + shown.pop(smallest)
+        bar = Text()
+        for at, (name, end) in enumerate(zip(parts, accumulate(parts.values()), strict=True)):
+            cells = round(length * end / max(budget, packed.tokens)) - len(bar)
+            bar.append(_TEXTURES[at % len(_TEXTURES)] * cells, tones.get(name, colours.text))
+        bar.append("·" * (length - len(bar)), colours.faint)
+        legend = [Text.assemble((name, tones.get(name, "")), f" {size:,}") for name, size in shown.items()]
+        return Text.assemble(bar, numbers, "  ", Text(" · ", colours.muted).join(legend))
+
+
+def _shaping(packed: "Packed", colours: Palette) -> Text:
+    request, line = packed.request, Text()
+    scopes = (
+        ("focus", request.focus and short_name(request.focus), "settings"),
+        ("only", " ".join(request.only), "only"),
+        ("changes since", request.diff, "diff"),
+        ("as of", request.as_of, "settings"),
+    )
+    for label, value, action in scopes:
+        if value:
+            line.append(f"{label} {one_line(value)}", clickable(action, colours.accent)).append(" · ")
+    return line.append(f"{request.mode}: {one_line(packed.mode_reason)}", clickable("mode", colours.muted))

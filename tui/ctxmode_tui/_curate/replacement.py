@@ -1,0 +1,60 @@
+"""Asks what replaces an outdated item, and why."""
+
+from collections.abc import Callable, Sequence
+
+from ctxmode_tui._curate.scoped import ScopedPicker, named
+from ctxmode_tui._shell.dialogs import AskLine
+from ctxmode_tui._shell.picker import Choice, matching
+from ctxmode_tui._shell.screen import BaseScreen
+
+_NOTHING = Choice("", "(nothing)", "it has no replacement")
+_MOST_BEFORE_NOTHING = 7
+
+
+def ask_replacement(
+    screen: BaseScreen, items: Sequence[str], then: Callable[[str | None, str], object]
+) -> None:
+    """Call `then` with the replacement and the reason, unless the person backs out."""
+    ask_supersession(screen, items, items, lambda _, by, reason: then(by, reason))
+
+
+def ask_supersession(
+    screen: BaseScreen,
+    items: Sequence[str],
+    others: Sequence[str],
+    then: Callable[[Sequence[str], str | None, str], object],
+) -> None:
+    """As `ask_replacement`, and the person may choose to supersede `others` instead."""
+    app = screen.app
+
+    def choices(outdated: Sequence[str], query: str) -> list[Choice[str]]:
+        from ctxmode._errors import InputError
+        from ctxmode._finder import find, likely_replacements
+
+        packed = app.curate.packed or app.curation.preview("")
+        likely = [Choice(found.id, *found) for found in likely_replacements(packed, outdated[0])]
+        likely.insert(_MOST_BEFORE_NOTHING, _NOTHING)
+        if query.strip():
+            likely = matching(likely, query)
+            try:
+                likely += [Choice(found.id, *found) for found in find(app.workspace.snapshot, query)]
+            except InputError:
+                if not likely:
+                    raise
+        unique = {choice.value: choice for choice in reversed(likely)}
+        return [unique[item] for item in dict.fromkeys(c.value for c in likely) if item not in outdated]
+
+    def ask_reason(by: str | None) -> None:
+        if by is not None:
+            hint = f"{named(picker.items)} → {by or 'nothing'}"
+            dialog = AskLine("Why is it out of date?", hint, placeholder="A few words, or just press enter")
+            app.push_screen(dialog, lambda reason: finish(by, reason))
+
+    def finish(by: str, reason: str | None) -> None:
+        if reason is not None:
+            then(picker.items, by or None, reason)
+
+    picker = ScopedPicker(
+        "Supersede", items, others, choices, "What replaces it?", "Type to search the project"
+    )
+    app.push_screen(picker, ask_reason)

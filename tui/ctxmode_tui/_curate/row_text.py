@@ -1,0 +1,103 @@
+"""Draws a row of the list. Names matter most, so the tags shorten first."""
+
+import posixpath
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from ctxmode_tui._curate.listing import Row
+from ctxmode_tui._shell.palette import Palette
+from ctxmode_tui._shell.text import fit, one_line, tail
+
+if TYPE_CHECKING:
+    from ctxmode._pack.candidate import Candidate
+
+LEGEND = """\
+The list
+  ●  in the prompt       PIN  pinned           +  has just entered the prompt
+  ○  left out            DEM  demoted          −  has just left it
+  ✕  superseded          ARC  archived         ✓  marked
+  ◐  in, shortened       FOC  the focus        ?  its item is gone
+  Tags are type, lifecycle and authority. In a narrow window the last two are
+  initials: core, versioned, temp, ephemeral; then Strong, medium, weak.
+"""
+_SHORT_TYPES = {"architecture": "arch", "requirement": "req", "decision": "dec", "config": "conf"}
+_WIDE, _MIDDLING = 104, 76
+
+
+def heading(width: int) -> str:
+    """The columns' names."""
+    return f"{'':4}score tokens {'tags':<{_tags_width(width)}} item"
+
+
+def draw_row(row: Row, width: int, colours: Palette, choice: str, moved: str) -> Text:
+    """`choice` is `pin`, `demote` or empty, and `moved` is `+`, `−` or empty."""
+    candidate = row.candidate
+    if candidate is None:
+        gone = f"{row.id} ({row.orphaned.split()[0].lower()}, but gone)"
+        return Text.assemble((" ?  ", colours.warning), (tail(gone, width - 4), colours.muted))
+    tone = colours.text if candidate.included and choice != "demote" else colours.muted
+    line = Text.assemble(_state(candidate, choice, colours))
+    line.append(moved or " ", f"bold {colours.good if moved == '+' else colours.bad}")
+    tokens = f"{candidate.tokens:,}" if candidate.tokens < 100_000 else f"{candidate.tokens // 1000}k"
+    line.append(f"{candidate.score:5.2f} {tokens:>6} ", tone)
+    line.append(_tags(candidate, width, colours)).append(" ")
+    return line.append(_name(candidate, width - line.cell_len, tone, colours))
+
+
+def short_name(item: str) -> str:
+    """An id without its folders."""
+    path, colons, name = item.partition("::")
+    return one_line((posixpath.basename(path) or path) + colons + name)
+
+
+def _state(candidate: "Candidate", choice: str, colours: Palette) -> tuple[str, str]:
+    if candidate.retirement:
+        return " ✕ " if candidate.status == "superseded" else "ARC", colours.bad
+    if choice:
+        return ("PIN", f"bold {colours.accent}") if choice == "pin" else ("DEM", colours.muted)
+    if not candidate.included:
+        return " ○ ", colours.muted
+    if candidate.claim.name == "FOCUS":
+        return "FOC", f"bold {colours.primary}"
+    return " ◐ " if candidate.mark else " ● ", colours.good
+
+
+def _tags_width(width: int) -> int:
+    return 22 if width >= _WIDE else 13 if width >= _MIDDLING else 8
+
+
+def _tags(candidate: "Candidate", width: int, colours: Palette) -> Text:
+    kind, strong = _SHORT_TYPES.get(candidate.type, candidate.type), candidate.authority == "strong"
+    if width >= _WIDE:
+        lifecycle, authority = f" {candidate.lifecycle:<9}", f"{candidate.authority:<6}"
+    elif width >= _MIDDLING:
+        lifecycle, authority = f"{candidate.lifecycle[:4]:<4}", candidate.authority[:3]
+    else:
+        lifecycle, authority = candidate.lifecycle[0], "S" if strong else candidate.authority[0]
+    tones = {"code": colours.primary, "test": colours.good, "doc": colours.secondary}
+    tone = tones.get(candidate.type, colours.accent) if candidate.included else colours.muted
+    emphasis = f"bold {colours.text}" if strong else colours.muted
+    return Text.assemble((fit(kind, 4), tone), (f" {lifecycle} ", colours.muted), (authority, emphasis))
+
+
+def _name(candidate: "Candidate", room: int, tone: str, colours: Palette) -> Text:
+    if not candidate.path or not candidate.id.startswith(candidate.path):
+        label = short_name(candidate.id) + (f" {candidate.role}" if candidate.role else "")
+        words = "" if candidate.path else one_line(candidate.text)
+        folder, file, rest = "", label, f"  {words}"
+    else:
+        folder, slash, file = candidate.path.rpartition("/")
+        folder, rest = folder + slash, candidate.id[len(candidate.path) :]
+    by = candidate.retirement.by if candidate.retirement else None
+    after = fit(f" → {short_name(by)}", room * 2 // 5).rstrip() if by else ""
+    room -= cell_len(after)
+    if cell_len(file + rest) > room and "." in rest and candidate.type in ("code", "test"):
+        rest = "::…" + rest.rpartition(".")[2]
+    name = fit(file + rest, room).rstrip()
+    spare = room - cell_len(name)
+    text = Text.assemble((tail(folder, spare) if spare > 3 else "", colours.muted), (name, tone))
+    if candidate.retirement:
+        text.stylize("strike")
+    return text.append(after, colours.warning)
