@@ -1,6 +1,6 @@
 """An assembly and its items, as Python programs see them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -55,15 +55,48 @@ class Assembly:
     @property
     def items(self) -> list[Item]:
         """Every included item and the best of those left out, in rank order."""
-        fields: list[dict[str, Any]] = [
+        shapes: list[dict[str, Any]] = [
             candidate.to_dict() | {"lines": candidate.lines, "text": candidate.text}
             for candidate in self._packed.candidates
         ]
-        return [Item(**own) for own in fields]
+        names = [field.name for field in fields(Item)]
+        return [Item(**{name: shape[name] for name in names}) for shape in shapes]
 
     def to_dict(self) -> dict[str, Any]:
         """The same object as `pack --json` prints."""
         return self._packed.to_dict()
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """The items as flat rows, for `pandas.DataFrame` or `polars.DataFrame`."""
+        return [_record(item) for item in self.items]
+
+    def _repr_html_(self) -> str:
+        from ctxmode._api.display import assembly_html
+
+        return assembly_html(self._packed)
+
     def __repr__(self) -> str:
         return f"<Assembly of {len(self._packed.included)} items, {self.tokens:,} / {self.budget:,} tokens>"
+
+
+def _record(item: Item) -> dict[str, Any]:
+    # No cell is None: polars takes a column's type from the first 100 rows, which may all be turns.
+    first, last = item.lines or (0, 0)
+    return {
+        "id": item.id,
+        "path": item.path or "",
+        "first_line": first,
+        "last_line": last,
+        "type": item.type,
+        "lifecycle": item.lifecycle,
+        "authority": item.authority,
+        "status": item.status,
+        "score": float(item.score),
+        "type_weight": float(item.factors["type"]),
+        "relevance": float(item.factors["relevance"]),
+        "freshness": float(item.factors["freshness"]),
+        "tokens": item.tokens,
+        "included": item.included,
+        "reason": item.reason,
+        "text": item.text,
+    }

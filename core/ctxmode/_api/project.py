@@ -8,6 +8,7 @@ from ctxmode._api.session import Session
 
 if TYPE_CHECKING:
     from ctxmode._engine.workspace import Workspace
+    from ctxmode._review.queue import Queue
 
 
 class Project:
@@ -48,6 +49,38 @@ class Project:
         from ctxmode._log.exports import export_prompt, find_export
 
         return export_prompt(self._workspace.log, find_export(self._workspace.log, export).id)
+
+    def trace(self, text: str, session: str | None = None) -> dict[str, Any]:
+        """Where a name, a phrase or a whole answer came from, as `trace --json` gives it."""
+        from ctxmode._engine.sessions import require_session
+        from ctxmode._history.trace import trace
+
+        within = None if session is None else require_session(self._workspace.log, session)
+        return trace(self._workspace, text, within).to_dict()
+
+    def review(self) -> dict[str, Any]:
+        """The tags, rules and documents that need a look, as `review --json` gives them."""
+        return self._queue().to_dict()
+
+    def accept(self, *findings: str) -> None:
+        """Apply the fixes of the findings with these ids, kinds or items. The default session can undo it."""
+        from ctxmode._review.answering import accept, choose
+
+        queue = self._queue()
+        accept(self.session()._curation, queue, choose(queue, findings))
+
+    def dismiss(self, *findings: str) -> None:
+        """Keep findings away until their evidence changes. They are named and undone as for `accept`."""
+        from ctxmode._review.answering import choose, dismiss
+
+        queue = self._queue()
+        dismiss(self.session()._curation, queue, choose(queue, findings))
+
+    def _queue(self) -> "Queue":
+        from ctxmode._review.queue import review_queue
+
+        self.refresh()
+        return review_queue(self._workspace)
 
     def close(self) -> None:
         """Release the log. Everything is already saved."""

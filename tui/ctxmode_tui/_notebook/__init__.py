@@ -1,0 +1,1 @@
+"""The Curate screen in a notebook cell."""
