@@ -1,14 +1,18 @@
 """What one assembly is asked for, and the checks on everything that a user can pass."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ctxmode import _limits
 from ctxmode._errors import InputError
 from ctxmode._files.reading import plain_text
 from ctxmode._vocabulary import ENCODINGS, FORMATS, MODES, one_of
+
+if TYPE_CHECKING:
+    from ctxmode._hits.reading import Hit
 
 _CHOICES = {"mode": MODES, "format": FORMATS, "encoding": ENCODINGS}
 _TEXTS = ("focus", "diff", "model", "as_of", "selected")
@@ -17,7 +21,7 @@ _ENDLESS_RUN = re.compile(rf"(?<!\s)\s{{{_limits.RUN_CHARACTERS}}}|(?<!\S)\S{{{_
 
 @dataclass(frozen=True)
 class Request:
-    """A task with every setting decided. Its texts are already masked."""
+    """A task with every setting decided. Its texts are already masked, but for the hits."""
 
     task: str
     budget: int = 8000
@@ -31,6 +35,9 @@ class Request:
     as_of: str | None = None
     selected: str | None = None  # the item that "that one" may mean
     log: str = ""  # a stack trace or log pasted for this task alone
+    hits: tuple["Hit", ...] = ()
+    min_score: float | None = None  # the threshold for hits, on their retriever's own scale
+    warnings: tuple[str, ...] = ()  # what went wrong or was masked on the way here
 
 
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -43,6 +50,8 @@ def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
             settings[name] = one_of(_CHOICES[name], value, name)
         elif name == "budget":
             settings[name] = _budget(value)
+        elif name == "min_score":
+            settings[name] = checked_score(value)
         elif name == "only":
             settings[name] = tuple(map(str, [value] if isinstance(value, str) else value))
         elif name in _TEXTS:
@@ -60,6 +69,17 @@ def _budget(value: object) -> int:
     if not 0 < budget <= _limits.BUDGET_TOKENS:
         raise InputError(f"The budget must be from 1 to {_limits.BUDGET_TOKENS:,} tokens, not {value!r}.")
     return budget
+
+
+def checked_score(value: object) -> float:
+    """A retriever's score, as any kind of number or its spelling."""
+    try:
+        score = float(str(value).replace(",", "."))
+    except ValueError:
+        score = math.nan
+    if not math.isfinite(score):
+        raise InputError("A score must be a finite number.")
+    return score
 
 
 def checked_text(text: object, what: str, *, may_be_empty: bool = False) -> str:

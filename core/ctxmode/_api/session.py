@@ -1,8 +1,8 @@
 """A session, as Python programs see it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ctxmode._api.assembly import Assembly
 
@@ -35,6 +35,8 @@ class Session:
         log: str = "",
         model: str | None = None,
         as_of: date | str | None = None,
+        candidates: Iterable[Any] | None = None,
+        min_score: float | None = None,
     ) -> Assembly:
         """Rank and pack for a task, recording nothing. Raises BudgetError if what is required cannot fit."""
         packed = self._curation.assemble(
@@ -49,8 +51,18 @@ class Session:
             log=log,
             model=model,
             as_of=as_of,
+            candidates=candidates,
+            min_score=min_score,
         )
         return Assembly(packed)
+
+    def add_retriever(
+        self, search: Callable[[str], Any], *, name: str | None = None, timeout: float = 10
+    ) -> None:
+        """Have this object call `search(task)` for hits. A failure or timeout becomes a warning."""
+        from ctxmode._hits.retrieving import Retriever
+
+        self._curation.add_retriever(Retriever(search, name, timeout))
 
     def export(self, assembly: Assembly) -> int:
         """Log an assembly as sent, and return its number. It is made again if a chosen file has changed."""

@@ -1,18 +1,22 @@
 """One session at work: its settings, its assemblies and its exports."""
 
 import dataclasses
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ctxmode._decide.resolving import resolve
-from ctxmode._decide.ruling import Ruling
+from ctxmode._decide.ruling import CHOICES, RETIREMENTS, Ruling
 from ctxmode._engine.assembling import assemble
 from ctxmode._engine.deciding import Decisions
 from ctxmode._engine.packed import Packed
+from ctxmode._engine.workspace import Workspace
 from ctxmode._errors import InputError, StorageError
 from ctxmode._files.writing import write_atomically
+from ctxmode._hits.reading import checked_hits
+from ctxmode._hits.retrieving import Found, Retriever, retrieve
 from ctxmode._index.snapshot import Snapshot
-from ctxmode._log.events import Entry
+from ctxmode._log.events import PERSON, Entry
 from ctxmode._log.exports import store_export
 from ctxmode._log.sessions import read_settings, write_settings
 from ctxmode._request import Request, checked_settings, checked_text
@@ -20,10 +24,22 @@ from ctxmode._sources.diffs import changes_in
 
 _SUFFIXES = {"markdown": "md", "xml": "xml", "openai": "json", "anthropic": "json"}
 _FIELDS = {field.name for field in dataclasses.fields(Request)} - {"task"}
+# The export has the task and warnings in their own places, and the masked text of the hits that went in.
+_UNLOGGED = ("task", "hits", "warnings")
 
 
 class Curation(Decisions):
     """A flag holds for one call. It beats the session's setting, which beats the manifest's."""
+
+    def __init__(self, workspace: Workspace, name: str = "default", actor: str = PERSON) -> None:
+        super().__init__(workspace, name, actor)
+        self._retrievers: list[Retriever] = []
+        self._retrieved: dict[str, Found] = {}
+
+    def add_retriever(self, retriever: Retriever) -> None:
+        """Ask it for hits at each assembly. It replaces one of the same function."""
+        self._retrievers = [*(own for own in self._retrievers if own.search != retriever.search), retriever]
+        self._retrieved = {}
 
     def settings(self, snapshot: Snapshot | None = None) -> Request:
         """The settings in force, with the task that was last left in the session."""
@@ -52,7 +68,23 @@ class Curation(Decisions):
         """The pins that this session carries."""
         return self.standing().in_force("pin")
 
-    def preview(self, task: str, *, snapshot: Snapshot | None = None, log: str = "", **flags: Any) -> Packed:
+    def decisions(self) -> list[dict[str, str | None]]:
+        """The rulings in force for this session, as JSON."""
+        standing = self.workspace.standing(self.name, self.workspace.recent_snapshot())
+        fields = ("kind", "item", "by", "reason", "source")
+        return [
+            {name: getattr(own, name) for name in fields} for own in standing.in_force(*CHOICES, *RETIREMENTS)
+        ]
+
+    def preview(
+        self,
+        task: str,
+        *,
+        snapshot: Snapshot | None = None,
+        log: str = "",
+        candidates: Iterable[Any] | None = None,
+        **flags: Any,
+    ) -> Packed:
         """Assemble from the files as they were last seen. The task may be empty, and the budget exceeded."""
         snapshot = snapshot or self.workspace.snapshot
         task, warnings = self.masked(checked_text(task, "task", may_be_empty=True), "the task")
@@ -60,15 +92,17 @@ class Curation(Decisions):
         request = dataclasses.replace(
             self.settings(snapshot), task=task, log=log, **self._checked(flags, snapshot)
         )
-        packed = self._assemble(request, snapshot)
-        packed.warnings[:0] = warnings + more
-        return packed
+        given = [] if candidates is None else checked_hits(candidates)
+        hits, problems = self._retrieve(task) if task and request.mode != "off" else ([], [])
+        request = dataclasses.replace(request, hits=(*given, *hits), warnings=(*warnings, *more, *problems))
+        return self._assemble(request, snapshot)
 
     def assemble(self, task: str, **flags: Any) -> Packed:
         """A prompt that is ready to export, from the files as they are now."""
+        self._retrieved = {}
         packed = self.preview(checked_text(task, "task"), snapshot=self.workspace.recent_snapshot(), **flags)
         if self._changed_files(packed):
-            packed = self.preview(task, snapshot=self.workspace.refresh(), **flags)
+            packed = self._assemble(packed.request, self.workspace.refresh())
         return packed.require_fit()
 
     def export(self, packed: Packed) -> Packed:
@@ -81,7 +115,9 @@ class Curation(Decisions):
             packed = self._assemble(packed.request, self.workspace.refresh())
             packed.warnings.insert(0, f"Re-assembled, because {', '.join(changed[:5])} changed on disk.")
         packed.require_fit()
-        request = {name: value for name, value in vars(packed.request).items() if name != "task" and value}
+        request = {
+            name: value for name, value in vars(packed.request).items() if value and name not in _UNLOGGED
+        }
         detail = {"request": request, "meter": packed.meter(), "warnings": packed.warnings}
         shape = packed.to_dict()
         for item, candidate in zip(shape["items"], packed.candidates, strict=True):
@@ -104,7 +140,15 @@ class Curation(Decisions):
 
     def _assemble(self, request: Request, snapshot: Snapshot) -> Packed:
         standing = self.workspace.standing(self.name, snapshot, request.as_of)
-        return assemble(request, self.name, standing, self.workspace.log)
+        packed = assemble(request, self.name, standing, self.workspace.log)
+        packed.warnings[:0] = request.warnings
+        return packed
+
+    def _retrieve(self, task: str) -> Found:
+        """The last answer is kept, because a preview follows every decision."""
+        found = self._retrieved.get(task) or retrieve(self._retrievers, task)
+        self._retrieved = {task: found}
+        return found
 
     def _changed_files(self, packed: Packed) -> list[str]:
         paths = (candidate.path for candidate in packed.included if candidate.path)

@@ -41,6 +41,13 @@ def index(invocation: Invocation, as_json: bool) -> None:
 @click.option(
     "--log", "log_file", metavar="FILE|-", type=click.File("rb"), help="Attach a stack trace or log."
 )
+@click.option(
+    "--candidates", metavar="FILE|-", type=click.File("rb"), help="A retriever's hits, as JSON lines."
+)
+@click.option("--min-score", metavar="N", help="Leave out hits that their retriever scored lower.")
+@click.option(
+    "--timeout", metavar="SECONDS", default=30.0, help="How long to wait for piped hits.  [default: 30]"
+)
 @click.option("--out", metavar="FILE", type=Path, help="Write the prompt to a file.")
 @click.option("--copy", is_flag=True, help="Copy the prompt to the clipboard.")
 @click.option("--dry-run", is_flag=True, help="Record no export.")
@@ -51,6 +58,8 @@ def pack(
     /,
     task: str,
     log_file: BinaryIO | None,
+    candidates: BinaryIO | None,
+    timeout: float,
     out: Path | None,
     copy: bool,
     dry_run: bool,
@@ -60,14 +69,17 @@ def pack(
     """Export the prompt for TASK (- reads standard input)."""
     from ctxmode._files.reading import read_input
     from ctxmode._files.writing import write_atomically
+    from ctxmode._hits.piping import read_hits
     from ctxmode._request import checked_text
 
-    if task == "-" and log_file is sys.stdin.buffer:
-        raise InputError("The task and the log cannot both come from standard input.")
+    if (task == "-") + sum(file is sys.stdin.buffer for file in (log_file, candidates) if file) > 1:
+        raise InputError("Only one of the task, the log and the candidates can come from standard input.")
     task = checked_text(text_argument(task, "task"), "task")
     log = read_input(log_file.read(4 * TEXT_CHARACTERS + 5), "log") if log_file else ""
+    hits, problems = read_hits(candidates, timeout) if candidates else ([], [])
     curation = invocation.curation()
-    packed = curation.assemble(task, log=log, **flags)
+    packed = curation.assemble(task, log=log, candidates=hits, **flags)
+    packed.warnings[:0] = problems
     # One transaction, so that a prompt that could not be written is not logged as sent.
     with curation.workspace.log.writing():
         packed = packed if dry_run else curation.export(packed)
