@@ -1,0 +1,1 @@
+"""The HTTP door. It needs the `server` extra."""

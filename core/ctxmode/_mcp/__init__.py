@@ -1,0 +1,1 @@
+"""The MCP door. It needs the `mcp` extra."""
