@@ -5,8 +5,8 @@
 Each project is one release's code beside another's documentation. Every case exports a prompt in a session of
 its own, with the true source pinned among what ranking chose. The answer is then traced across the whole log,
 without being recorded as a turn. A case has `task`, `answer`, `kind`, `half`, the folders `code` and `docs`,
-and unless it is invented, the source's `path` and a `needle` of its text. `restated` is a second document that
-states the same fact; where that is the true source, `path` is "restated".
+and unless it is invented, the source's `path` and a `needle` of its text. `restated` is a second document
+that states the same fact; where that is the true source, `path` is "restated".
 """
 
 import argparse

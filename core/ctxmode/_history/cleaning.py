@@ -24,8 +24,9 @@ class Remedy(NamedTuple):
     by: str | None
 
     def describe(self) -> str:
-        """Such as `docs/risk-v1.md, turn:8 by docs/risk-v2.md`."""
-        return listed(self.items) + (f" by {self.by}" if self.by else "")
+        """Such as `docs/risk-v1.md and turn:8 by docs/risk-v2.md`."""
+        items = " and ".join(self.items) if len(self.items) == 2 else listed(self.items)
+        return items + (f" by {self.by}" if self.by else "")
 
 
 class Cleaned(NamedTuple):

@@ -58,7 +58,8 @@ class Comparison:
     def setting_lines(self) -> list[str]:
         """A line for each setting that differs."""
         return [
-            f"{name}: " + " → ".join(" ".join(str(value or "none")[:200].split()) for value in values)
+            f"{name}: "
+            + " → ".join(" ".join(str("none" if value is None else value)[:200].split()) for value in values)
             for name, values in self.settings.items()
         ]
 
@@ -73,7 +74,9 @@ class Comparison:
 
 def compare(before: Moment, after: Moment) -> Comparison:
     """The differences, by kind and then by rank."""
-    old, new = ({"session": m.session, "task": m.task} | m.settings for m in (before, after))
+    old, new = (
+        {"session": m.session, "task": m.task, "turns": m.turns} | m.settings for m in (before, after)
+    )
     settings = {name: (old.get(name), new.get(name)) for name in old | new if old.get(name) != new.get(name)}
     found = _Pair(before, after, [name for name in settings if name != "format"]).differences()
     return Comparison(before, after, settings, sorted(found, key=lambda found: KINDS.index(found.kind)))
@@ -147,16 +150,16 @@ class _Pair:
             replaces = kind == "entered" and _covers(event.detail.get("by"), entry)
             if replaces or _covers(event.item, entry):
                 return words
-        others = f"another {' and '.join(self._settings)}" if self._settings else ""
+        others = ", ".join("other turns" if name == "turns" else f"another {name}" for name in self._settings)
         if entry["path"] is None and "session" in self._settings and kind != "moved":
             return "it belongs to one of the two sessions"
         if kind == "moved" and then and now:
             shifts = [
                 f"{n} {v:.2f} → {now['factors'][n]:.2f}"
                 for n, v in then["factors"].items()
-                if abs(v - now["factors"][n]) >= 0.005
+                if f"{v:.2f}" != f"{now['factors'][n]:.2f}"
             ]
-            own = ", ".join(shifts) or "others passed it"
+            own = ", ".join(shifts) or "its neighbours' scores changed"
         elif kind == "left":
             own = (
                 now["reason"]

@@ -7,6 +7,7 @@ from ctxmode._engine.packed import Packed
 from ctxmode._log.database import Log
 from ctxmode._log.events import Event, select_events
 from ctxmode._log.exports import Export, export_event, export_ranking, export_texts
+from ctxmode._log.turns import turn_count
 
 Ranked = dict[str, Any]
 
@@ -19,6 +20,7 @@ class Moment:
     session: str
     task: str
     tokens: int
+    turns: int
     settings: dict[str, Any]
     ranking: list[Ranked]
     texts: dict[str, str]
@@ -37,6 +39,7 @@ def moment_of(log: Log, export: Export) -> Moment:
         export.session,
         export.task,
         export.tokens,
+        export.turn_count,
         export.detail["request"],
         export_ranking(log, export.id),
         export_texts(log, export.id),
@@ -44,7 +47,7 @@ def moment_of(log: Log, export: Export) -> Moment:
     )
 
 
-def moment_now(packed: Packed) -> Moment:
+def moment_now(log: Log, packed: Packed) -> Moment:
     """An assembly, in the shape that an export keeps."""
     request = vars(packed.request).items()
     return Moment(
@@ -52,6 +55,7 @@ def moment_now(packed: Packed) -> Moment:
         packed.session,
         packed.request.task,
         packed.tokens,
+        turn_count(log, packed.session),
         {name: list(v) if isinstance(v, tuple) else v for name, v in request if name != "task" and v},
         [c.to_dict() | {"outcome": c.outcome, "role": c.role, "mark": c.mark} for c in packed.candidates],
         {candidate.id: candidate.text for candidate in packed.included},

@@ -12,7 +12,7 @@ DRIFTED = "drifted"
 
 
 def seed_drift(workspace: Workspace) -> None:
-    """Replay the sample's chat in a session of its own, exporting a real prompt before each answer."""
+    """Replay the sample's chat in a session of its own, with real exports for its first and last questions."""
     if (
         session_exists(workspace.log, DRIFTED)
         or "docs/risk-v1.md" not in workspace.snapshot.corpus.file_numbers
@@ -20,9 +20,10 @@ def seed_drift(workspace: Workspace) -> None:
         return
     session = Curation(workspace, DRIFTED)
     messages = json.loads((samples_folder() / "payments.chat.json").read_bytes())["messages"]
+    questions = [message for message in messages if message["role"] == "user"]
     with workspace.log.writing():
         for message in messages:
-            if message["role"] == "user":
+            if message in (questions[0], questions[-1]):
                 session.export(session.assemble(message["content"]))
-                session.keep_task(message["content"])
             add_turn(session, message["role"], message["content"])
+        session.keep_task(questions[-1]["content"])

@@ -87,8 +87,9 @@ def _holding(log: Log, session: str | None, word: str) -> set[tuple[str, int, st
         with holding as materialized (select id from texts where text like ?1 escape '\')
         select 'turn', number, session from turns where coalesce(?2 = session, 1) and text like ?1 escape '\'
         union all
-        select 'export', id, session from exports where coalesce(?2 = session, 1) and (task in holding or exists (
-            select 1 from export_items where export = id and (+text in holding or item like ?1 escape '\')))
+        select 'export', id, session from exports where coalesce(?2 = session, 1) and (
+            task in holding or exists (select 1 from export_items
+                where export = id and (+text in holding or item like ?1 escape '\')))
         """,
         [like, session],
     )

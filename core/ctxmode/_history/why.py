@@ -63,7 +63,7 @@ def why(curation: Curation, item: str, export: int | None = None, task: str | No
         ranking, task, budget = export_ranking(log, sent.id), sent.task, sent.budget
     else:
         packed = curation.preview(task or "", snapshot=curation.workspace.recent_snapshot())
-        ranking, task, budget = moment_now(packed).ranking, packed.request.task, packed.request.budget
+        ranking, task, budget = moment_now(log, packed).ranking, packed.request.task, packed.request.budget
     item, parts = _parts(curation, item.strip(), ranking)
     best = next((part for part in parts if part["included"]), parts[0] if parts else None)
     outcome, reason = (best["outcome"], best["reason"]) if best else _unranked(curation, item, sent)

@@ -106,7 +106,7 @@ def diff(invocation: Invocation, before: int, after: int | None, as_json: bool) 
     log = invocation.workspace.log
     first = find_export(log, before)
     if after is None:
-        second = moment_now(reassemble(invocation.indexed(), first))
+        second = moment_now(log, reassemble(invocation.indexed(), first))
     else:
         second = moment_of(log, find_export(log, after))
     comparison = compare(moment_of(log, first), second)
@@ -192,7 +192,7 @@ def replay(invocation: Invocation, export: int, fork: str | None, dry_run: bool,
         write_json(packed.to_dict())
     else:
         write(packed.prompt)
-    say(compare(moment_of(workspace.log, sent), moment_now(packed)).summary)
+    say(compare(moment_of(workspace.log, sent), moment_now(workspace.log, packed)).summary)
 
 
 @click.command()

@@ -1,0 +1,1 @@
+"""The History screen: what was sent, what changed, and where an answer came from."""

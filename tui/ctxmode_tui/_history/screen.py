@@ -1,0 +1,176 @@
+"""The History screen's keys."""
+
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from ctxmode._engine.curation import Curation
+from ctxmode._errors import InputError
+from ctxmode._history import replay
+from ctxmode._history.cleaning import Remedy, remedy_for
+from ctxmode._history.comparing import compare
+from ctxmode._history.hindsight import look_back
+from ctxmode._history.moments import moment_now, moment_of
+from ctxmode._history.sources import Trace
+from ctxmode._history.trace import trace
+from ctxmode._log.exports import Export, export_prompt, find_export, select_exports
+from ctxmode_tui._history.diff_view import DiffView
+from ctxmode_tui._history.export_view import ExportView
+from ctxmode_tui._history.prompt_view import PromptView
+from ctxmode_tui._history.stats_view import StatsView
+from ctxmode_tui._history.timeline import Timeline
+from ctxmode_tui._history.trace_view import TraceView
+from ctxmode_tui._history.why_view import ask_why
+from ctxmode_tui._shell.dialogs import AskLine, AskText
+from ctxmode_tui._shell.text import typed
+
+T = TypeVar("T")
+
+
+class HistoryScreen(Timeline):
+    """A key about an export acts on the one under the cursor, or else the last one before that row."""
+
+    CSS_PATH = "history.tcss"
+    BINDING_GROUP_TITLE = "Looking back"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "t", "trace", "trace", tooltip="Trace a name, phrase or answer to its source; or just paste it"
+        ),
+        Binding("v", "view", "view", tooltip="View the export exactly as it was sent"),
+        Binding("d", "diff", "diff", tooltip="Compare two marked exports, or this one with the one before"),
+        Binding("w", "why", "why", tooltip="Explain why an item was missing from the export"),
+        Binding("r", "replay", "replay", tooltip="Assemble the export's task again from today's project"),
+        Binding("f", "fork", "fork", show=False, tooltip="Start a session from the moment of the export"),
+        Binding("x", "stats", "stats", tooltip="Compare modes and sessions by tokens, cost and corrections"),
+        Binding("z", "undo", "undo", show=False, tooltip="Undo the last decision of this row's session"),
+    ]
+    LEGEND = "● an export   ◆ a decision or other event\nEnter opens an export, and traces a model's answer."
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._trace(typed(event.text))
+
+    def on_row_list_chosen(self) -> None:
+        entry = self.list.current
+        if entry and entry.kind == "turn" and entry.label == "assistant":
+            self._open(lambda: self.turn(entry), lambda turn: turn and self._trace(turn.text, entry.session))
+        elif entry and entry.kind == "export":
+            self.with_export(
+                lambda export: look_back(self.app.workspace, export), lambda seen: self.show(ExportView(seen))
+            )
+
+    def action_trace(self) -> None:
+        hint = "Paste a name, a phrase or a whole answer. Every export and turn is searched."
+        self.app.push_screen(AskText("Where did the model get that?", hint), self._trace)
+
+    def action_view(self) -> None:
+        self.with_export(
+            lambda export: (
+                f"Export {export.id}, as it was sent",
+                export_prompt(self.app.workspace.log, export.id),
+            ),
+            lambda found: self.show(PromptView(*found)),
+        )
+
+    def action_diff(self) -> None:
+        log = self.app.workspace.log
+        marked = sorted(
+            entry.number for entry in self.list.targets if self.list.marks and entry.kind == "export"
+        )
+
+        def pair(export: Export) -> list[Export]:
+            if len(marked) > 2:
+                raise InputError("Mark two exports, not more.")
+            if len(numbers := {*marked} if len(marked) == 2 else {*marked, export.id}) == 2:
+                return [find_export(log, number) for number in sorted(numbers)]
+            before = "id = (select max(id) from exports where session = ? and id < ?)"
+            if not (earlier := select_exports(log, before, [export.session, export.id])):
+                raise InputError(
+                    f"Export {export.id} is its session's first. Mark another with space, or press r."
+                )
+            return [*earlier, export]
+
+        self.with_export(
+            lambda export: compare(*(moment_of(log, one) for one in pair(export))),
+            lambda comparison: self.show(DiffView(comparison)),
+        )
+
+    def action_replay(self) -> None:
+        workspace, log = self.app.workspace, self.app.workspace.log
+        self.with_export(
+            lambda export: (
+                compare(
+                    moment_of(log, export), moment_now(log, today := replay.reassemble(workspace, export))
+                ),
+                today,
+            ),
+            lambda found: self.show(DiffView(*found)),
+        )
+
+    def action_fork(self) -> None:
+        def ask(export: Export) -> None:
+            def fork(name: str | None) -> None:
+                if name is not None:
+                    self._open(
+                        lambda: replay.fork(self.app.workspace, export, name or None),
+                        lambda forked: self.app.open_in_curate(forked.name, export.task),
+                    )
+
+            hint = "The new session gets the task, settings, turns and decisions of that moment."
+            self.app.push_screen(
+                AskLine(f"Fork export {export.id}", hint, "", "A name, or just press enter"), fork
+            )
+
+        self.with_export(lambda export: export, ask)
+
+    def action_why(self) -> None:
+        self.with_export(lambda export: export, lambda export: ask_why(self, export))
+
+    def action_stats(self) -> None:
+        self.app.push_screen(StatsView())
+
+    def action_undo(self) -> None:
+        name = (self.list.current and self.list.current.session) or self.app.session_name
+        self.engine(
+            lambda: Curation(self.app.workspace, name).undo(),
+            lambda step: self.say(
+                f"Undid, in {name}: {step[0].describe()}" + f" and {len(step) - 1:,} more" * (len(step) > 1)
+            ),
+        )
+        self.reload()
+
+    def with_export(self, work: Callable[[Export], T], then: Callable[[T], object]) -> None:
+        """Run `work` on the export that the cursor means, off the UI thread."""
+        here, log = self.list.current, self.app.workspace.log
+        below = (row for row in self.list.rows[self.list.cursor :] if isinstance(row, tuple))
+        found = next(
+            (row for row in below if here and (row.kind, row.session) == ("export", here.session)), None
+        )
+        if found:
+            self._open(lambda: work(find_export(log, found.number)), then)
+        else:
+            self.refuse("Put the cursor on an export first.")
+
+    def show(self, dialog: Screen[None]) -> None:
+        """Open a dialog, unless the person has gone elsewhere."""
+        if self.is_active:
+            self.app.push_screen(dialog)
+
+    def _open(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        self.engine(work, then)
+        self.app.hold_keys_until(lambda: self.app.jobs.caught_up)
+
+    def _trace(self, text: str | None, session: str | None = None) -> None:
+        def work() -> tuple[Trace, list[Remedy]]:
+            found = trace(self.app.workspace, text or "", session)
+            return found, [remedy_for(self.app.workspace, found, source) for source in found.sources]
+
+        def show(found: tuple[Trace, list[Remedy]]) -> None:
+            self.say("")
+            self.show(TraceView(text or "", *found))
+
+        if text is not None:
+            self.say("Tracing…")
+            self._open(work, show)

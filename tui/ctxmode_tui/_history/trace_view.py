@@ -1,0 +1,100 @@
+"""The likely sources of an answer, and the key that retires one."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from ctxmode._engine.curation import Curation
+from ctxmode._history.cleaning import Cleaned, Remedy, clean
+from ctxmode._history.hindsight import look_back
+from ctxmode._history.sources import Source, Trace
+from ctxmode._log.exports import find_export
+from ctxmode_tui._history.browser import Browser
+from ctxmode_tui._history.export_view import ExportView
+from ctxmode_tui._history.prompt_view import PromptView
+from ctxmode_tui._shell.text import counted, fit, one_line, plain, tail
+
+
+class TraceView(Browser[Source]):
+    """`remedies` has, for each source, what `s` would supersede."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "clean", "supersede and export"),
+        Binding("o", "open", "open export"),
+    ]
+
+    def __init__(self, text: str, found: Trace, remedies: list[Remedy]) -> None:
+        super().__init__(
+            f"Trace: {counted(len(found.sources), 'likely source')}" if found.sources else "Trace: no source",
+            found.sources,
+        )
+        self._text, self._found, self._remedies = text, found, remedies
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._found.sources) or action == "cancel"
+
+    def heading(self) -> Iterator[Text]:
+        yield plain(f"“{fit(one_line(self._text), 140).rstrip()}”", "italic")
+        doubtful = self._found.unsent or not self._found.sources
+        yield plain(
+            self._found.message + "\n" * bool(self._found.sources),
+            self.colours.warning if doubtful else self.colours.muted,
+        )
+
+    def draw(self, row: Source, width: int) -> Text:
+        state = "retired" if row.retired else "stale" if row.stale else ""
+        name = fit(tail(row.item, width - 15), width - 15)
+        return Text.assemble(
+            (f"{row.score:>4.1f}  ", self.colours.muted), name, (f" {state:>7}", self.colours.warning)
+        )
+
+    def describe(self, row: Source) -> Iterator[str | Text]:
+        colours, excerpt, at = self.colours, Text(), 0
+        for start, end in row.highlights:
+            excerpt += plain(row.excerpt[at:start]) + plain(
+                row.excerpt[start:end], f"bold underline {colours.accent}"
+            )
+            at = end
+        yield excerpt + plain(row.excerpt[at:])
+        yield plain(f"\n{row.where[0].upper()}{row.where[1:]}.", colours.muted)
+        yield from (plain(f"! {sign}", colours.warning) for sign in row.stale)
+        remedy = self._remedies[self._found.sources.index(row)]
+        does = f"supersedes {remedy.describe()}, and exports" if remedy.items else "exports"
+        yield Text.assemble("\n", ("s", f"bold {colours.accent}"), plain(f" {does} the prompt again."))
+
+    def on_row_list_chosen(self) -> None:
+        self.action_open()
+
+    def action_open(self) -> None:
+        source, workspace = self.list.current, self.app.workspace
+        if source and (number := source.export):
+            self.engine(
+                lambda: look_back(workspace, find_export(workspace.log, number)),
+                lambda seen: self.app.push_screen(ExportView(seen, source.item)),
+            )
+        else:
+            self.say("No export carried it: it was part of the conversation itself.")
+
+    def action_clean(self) -> None:
+        source, workspace = self.list.current, self.app.workspace
+
+        def work() -> tuple[Cleaned, str]:
+            assert source
+            cleaned = clean(workspace, self._found, source)
+            file = Curation(workspace, source.session).save(cleaned.packed)
+            self.app.parting_words = [f"Export {cleaned.packed.export} is in {file}"]
+            lines = [
+                cleaned.describe(),
+                *(f"! {warning}" for warning in cleaned.packed.warnings[:2]),
+                f"Saved to {file}",
+            ]
+            return cleaned, "\n".join(lines)
+
+        def show(result: tuple[Cleaned, str]) -> None:
+            packed = result[0].packed
+            title = f"Export {packed.export} · {packed.session} · {packed.tokens:,} tokens"
+            self.app.switch_screen(PromptView(title, packed.prompt, result[1]))
+
+        self.engine(work, show)

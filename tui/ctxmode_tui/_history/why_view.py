@@ -1,0 +1,66 @@
+"""Asks which item was missing from an export, says why, and offers the fix."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from ctxmode._engine.curation import Curation
+from ctxmode._finder import find
+from ctxmode._history.why import Why, why
+from ctxmode._log.exports import Export, export_ranking
+from ctxmode_tui._history.timeline import Timeline
+from ctxmode_tui._shell.dialogs import Dialog
+from ctxmode_tui._shell.picker import Choice, Picker, matching
+
+
+class WhyView(Dialog[bool]):
+    """It is dismissed with True to apply the fix."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "accept", "do it")]
+
+    def __init__(self, answer: Why) -> None:
+        offer = f"\n\nFix: {answer.action} it in session {answer.session}." if answer.action else ""
+        super().__init__("Why", answer.verdict + offer)
+        self._fixable = bool(answer.action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "accept" or self._fixable
+
+    def action_accept(self) -> None:
+        self.answer(True)
+
+
+def ask_why(screen: Timeline, export: Export) -> None:
+    """The near misses are listed first; typing searches the whole project too."""
+    app, session = screen.app, Curation(screen.app.workspace, export.session)
+
+    def choices(query: str) -> list[Choice[str]]:
+        ranking = export_ranking(app.workspace.log, export.id)
+        found = matching([Choice(e["id"], e["id"], e["reason"]) for e in ranking if not e["included"]], query)
+        if query.strip():
+            found += [Choice(match.id, match.id) for match in find(app.workspace.snapshot, query)]
+        return list({choice.value: choice for choice in reversed(found)}.values())[::-1] or [
+            Choice(query, query)
+        ] * bool(query)
+
+    def explain(item: str | None) -> None:
+        if item:
+            screen.engine(lambda: why(session, item, export.id), offer)
+
+    def offer(answer: Why) -> None:
+        app.push_screen(WhyView(answer), lambda accepted: fix(answer) if accepted else None)
+
+    def fix(answer: Why) -> None:
+        decide = session.restore if answer.action == "restore" else session.pin
+        screen.engine(
+            lambda: decide([answer.item]),
+            lambda done: screen.say(" ".join([f"{done.events[0].describe()}.", *done.warnings])),
+        )
+        screen.reload()
+
+    app.push_screen(
+        Picker(
+            f"What was missing from export {export.id}?", choices, placeholder="Type to search the project"
+        ),
+        explain,
+    )
