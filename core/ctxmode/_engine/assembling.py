@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ctxmode._conversation.references import points_at_an_item
 from ctxmode._decide.standing import Standing
 from ctxmode._decide.targets import Target, locate
 from ctxmode._engine.packed import Packed
@@ -19,8 +20,10 @@ from ctxmode._rank.relevance import Ranking
 from ctxmode._render.prompt import block_alone, render
 from ctxmode._request import Request
 from ctxmode._sources.carried import protected_items, spent_items
-from ctxmode._sources.conversation import conversation_context
+from ctxmode._sources.conversation import conversation_context, known_to
+from ctxmode._sources.conversation_settling import settle_history
 from ctxmode._sources.files import FileItems
+from ctxmode._sources.hits import hit_candidates
 from ctxmode._sources.notes import error_lines, notes_of
 from ctxmode._sources.registry import SOURCES
 from ctxmode._sources.scene import Scene
@@ -28,16 +31,21 @@ from ctxmode._tokens import counter
 
 _LOG_WEIGHT = 0.7
 _FOCUS_WEIGHT = 1.5
+_COMPACTED = "; a compaction had dropped it from the original chat"
 _LIGHT_CLAIMS = (Claim.PIN, Claim.RULE, Claim.LAST_EXCHANGE)
 
 
 def assemble(request: Request, session: str, standing: Standing, log: Log) -> Packed:
     """The ranked candidates and the prompt."""
-    focus = locate(standing.snapshot, request.focus) if request.focus else None
+    meant = request.focus or (
+        request.selected if request.selected and points_at_an_item(request.task) else None
+    )
+    focus = locate(standing.snapshot, meant) if meant else None
     scene = _set_scene(request, session, standing, log, focus)
     files = FileItems(scene)
     files.gather(focus)
     others = [candidate for source in SOURCES for candidate in source(scene)]
+    others += hit_candidates(scene, files)
     _apply_earlier_exports(scene, files, others)
     costs = Costs(
         lambda candidate: scene.count(block_alone(request, candidate)),
@@ -58,9 +66,12 @@ def assemble(request: Request, session: str, standing: Standing, log: Log) -> Pa
         claim_replacements(ready(files.candidates + others), files, pack)
     open_candidates = [candidate for candidate in ready(files.candidates + others) if not candidate.outcome]
     packer = pack(open_candidates)
+    settle_history(packer, open_candidates, request.budget, costs)
     left_out = len(files.candidates) - sum(candidate.number is not None for candidate in packer.chosen)
     padding = [candidate for candidate in ready(files.pad(left_out)) if not candidate.outcome]
     record_outcomes(open_candidates + padding, packer, request.budget)
+    for candidate in others:
+        candidate.reason += _COMPACTED * candidate.compacted
     candidates = sorted(files.candidates + others, key=_rank)
     prompt = render(request, list(packer.chosen.values())).prompt
     packed = Packed(
@@ -83,7 +94,7 @@ def _set_scene(request: Request, session: str, standing: Standing, log: Log, foc
     query = build_query(request.task, snapshot.manifest, context)
     eligible = within & ~standing.tagging.never
     ranking = Ranking(snapshot, standing.tagging, query, f"{request.task}\n{logs}", eligible)
-    intent = read_intent(request.task)
+    intent = read_intent(request.task, known_to(request, session, standing, log))
     return Scene(
         request, session, log, snapshot, standing, intent, ranking, within, counter(request.encoding)
     )
@@ -106,7 +117,7 @@ def _apply_earlier_exports(scene: Scene, files: FileItems, others: list[Candidat
             files.under(item, 1)
         for candidate in files.candidates + others:
             inside = candidate.number is None or scene.within[candidate.number]
-            if candidate.id in protected and inside and not candidate.role:
+            if candidate.id in protected and inside and not (candidate.role or candidate.head):
                 candidate.stake(Claim.PROTECTED, "it first went out within the last two turns")
     ephemeral = {
         candidate: candidate.id if candidate.number is not None else candidate.id.partition("#")[0]
@@ -131,6 +142,8 @@ def _measure_and_gate(scene: Scene, candidates: list[Candidate], costs: Costs) -
             candidate.keep_out("mode", f"mode {mode} does not carry it")
         elif candidate.number is not None and never[candidate.number] and candidate.claim > Claim.ATTACHED:
             candidate.keep_out("never", "never chosen automatically; pin it to include it")
+        elif mode == "full" and candidate.head and not (required or candidate.reworded):
+            candidate.keep_out("mode", "mode full carries the turns, not their summary")
         elif not required and candidate.text == scene.request.task:
             candidate.keep_out("duplicate", "its text is the task")
         elif mode == "auto" and scene.intent.stands_alone and candidate.claim > Claim.ATTACHED:

@@ -54,8 +54,10 @@ class Packed:
             return fixed[self.request.mode]
         if self.intent.stands_alone:
             return f"no history or recalled items, because {self.intent.why}"
-        history = " and history" if any(candidate.role for candidate in self.candidates) else ""
-        return f"project items{history}; {self.intent.why}"
+        turns = sum(candidate.role is not None for candidate in self.included)
+        chosen = ["project items", f"{turns:,} turn{'s' * (turns != 1)}" * bool(turns)]
+        chosen += ["a summary" * any(candidate.head for candidate in self.included)]
+        return f"{', '.join(filter(None, chosen))}; {self.intent.why}"
 
     @property
     def count_note(self) -> str:

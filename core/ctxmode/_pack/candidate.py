@@ -49,6 +49,7 @@ class Candidate:
     compacted: bool = False  # a turn that the tool it came from had dropped
     at: str | None = None
     head: str = ""  # set for a line of the summary, whose `order` is its turn's number
+    reworded: bool = False  # a line that a person edited, so its turn no longer says the same
     order: int = 0  # its place among turns, or among items without lines
 
     weight: float = 0.0

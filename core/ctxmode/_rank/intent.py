@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ctxmode._conversation.standalone import Known, why_alone
+
 _DIAGNOSIS = re.compile(
     r"\b(diagnos\w+|debug\w*|why|investigate|troubleshoot|root cause|crash\w*|fail\w*|traceback"
     r"|time[sd]? ?out)\b|排查|诊断|診斷|为什么|為什麼|为何|报错|報錯|崩溃|失败|失敗|定位",
@@ -14,9 +16,14 @@ _HOW_TO = re.compile(
     r"|^.{0,12}(如何|怎么|怎麼|怎样|怎樣)(?!回事|会|还|又)",
     re.I,
 )
-_ARITHMETIC = re.compile(
-    r"(what is |what's |calculate )?[\d\s.,+*/×÷^()%-]+(=|等于几|等于多少)?\s*[?？]?", re.I
+_REWORDING = re.compile(
+    r"(please )?(thanks|thank you|shorter|(make (it|that) )?(shorter|simpler|more concise)|tl;?dr"
+    r"|(rephrase|reword|summari[sz]e|translate|say) (it|that|your answer)( (in|into|to|more|again)\b[\w ]*)?"
+    r"|谢谢|謝謝|再?[简簡][短单單]一?[点點些]|换个说法|換個說法)(,? please)?\W*",
+    re.I,
 )
+# A longer task that opens with "how to" is a report, whose answer lies in the code.
+_LONGEST_QUESTION = 300
 
 
 @dataclass(frozen=True)
@@ -30,13 +37,17 @@ class Intent:
     stands_alone: bool = False
 
 
-def read_intent(task: str) -> Intent:
+def read_intent(task: str, known: Known) -> Intent:
     """Judged by the first line, where people state what they want."""
     line = task.strip().partition("\n")[0][:500]
-    if task.strip() == line and _ARITHMETIC.fullmatch(line) and re.search(r"\d\s*[+*/×÷^-]\s*\(?\d", line):
-        return Intent("self-contained", "it is arithmetic", share=0, stands_alone=True)
-    if _HOW_TO.search(line):
-        return Intent("how-to", "it asks how to do something", {"doc": 1.5}, share=0.75)
-    if _DIAGNOSIS.search(line):
+    if why := why_alone(task, known):
+        return Intent("self-contained", why, share=0, stands_alone=True)
+    if len(task) <= _LONGEST_QUESTION and _REWORDING.fullmatch(task.strip()):
+        return Intent("rewording", "it is about the last answer, so it needs little else", share=0.25)
+    fails = _DIAGNOSIS.search(line)
+    if len(task) <= _LONGEST_QUESTION and _HOW_TO.search(line):
+        factors = {"doc": 1.5} | ({"log": 1.5} if fails else {})
+        return Intent("how-to", "it asks how to do something", factors, share=1 if fails else 0.75)
+    if fails:
         return Intent("diagnosis", "it asks about a failure", {"log": 1.5})
     return Intent("general", "nothing shows that the task stands alone")

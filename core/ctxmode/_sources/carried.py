@@ -29,3 +29,12 @@ def protected_items(log: Log, session: str) -> set[str]:
         return set()
     earlier = log.value("select max(id) from exports where session = ? and id < ?", [session, recent[0]])
     return carried_items(log, recent) - carried_items(log, [earlier] if earlier else [])
+
+
+def last_uses(log: Log, session: str, turns: int) -> dict[str, int]:
+    """For each turn that an export carried, how many turns the session had when one last did."""
+    sql = """
+        select item, max(turn_count) from exports join export_items on export = exports.id
+        where session = ? and turn_count < ? and item between 'turn:' and 'turn;' group by item
+    """
+    return dict(log.rows(sql, [session, turns]))

@@ -1,41 +1,65 @@
-"""Candidates from the session's turns."""
+"""Candidates from the conversation: its turns, their summary, and the user's profile."""
 
+from ctxmode._conversation.memory import memory_of
+from ctxmode._conversation.recall import find
+from ctxmode._conversation.references import leans_back
+from ctxmode._conversation.standalone import Known
 from ctxmode._decide.standing import Standing
 from ctxmode._log.database import Log
-from ctxmode._pack.candidate import Candidate, Claim
+from ctxmode._log.turns import turn_openings
+from ctxmode._pack.candidate import Candidate
+from ctxmode._rank.query import task_terms
 from ctxmode._request import Request
+from ctxmode._sources.conversation_claims import Claims
+from ctxmode._sources.conversation_summary import line_candidates
+from ctxmode._sources.conversation_turns import TurnItems
+from ctxmode._sources.profile import profile_candidates
 from ctxmode._sources.scene import Scene
+
+# The weight of the latest messages' terms, newest first. A task's own terms weigh 3 in its first line.
+_FOLLOW_UP_WEIGHTS = (1.0, 1.0, 0.4, 0.4)
+_NEW_SUBJECT_WEIGHTS = (0.25, 0.25)
+_CONTEXT_CHARACTERS = 1000
+_TURNS_SEARCHED = 200
 
 
 def conversation_context(
     request: Request, session: str, standing: Standing, log: Log
 ) -> list[tuple[str, float]]:
-    """Text from the conversation that helps to find project items, each with the weight of its terms."""
-    rows = log.rows("select text from turns where session = ? order by number desc limit 2", [session])
-    return [(text[:1000], 0.3) for (text,) in rows]
+    """Text from the conversation that helps to find items, each with the weight of its terms."""
+    turns = memory_of(log, session).turns[-_TURNS_SEARCHED:]
+    weights = _FOLLOW_UP_WEIGHTS if turns and leans_back(request.task) else _NEW_SUBJECT_WEIGHTS
+    texts: list[str] = []
+    for turn in reversed(turns):
+        choice, retirement, _ = standing.of_session_item(f"turn:{turn.number}")
+        if turn.kind == "message" and not retirement and not (choice and choice.kind == "demote"):
+            opening = turn_openings(log, session, turn.number - 1, 1, message=_CONTEXT_CHARACTERS, other=0)
+            texts += [found.text for found in opening if found.text != request.task[:_CONTEXT_CHARACTERS]]
+            if len(texts) == len(weights):
+                break
+    return list(zip(texts, weights, strict=False))
+
+
+def known_to(request: Request, session: str, standing: Standing, log: Log) -> Known:
+    """What this project and this session know, for judging whether a task stands alone."""
+
+    def holds(text: str) -> bool:
+        terms, memory = [term for term, _, share in task_terms(text) if share >= 1], memory_of(log, session)
+        said = memory.turns and len(find(memory, terms).term)
+        return bool(not terms or said or len(standing.snapshot.corpus.find("text", terms).term))
+
+    return Known(holds, lambda: " ".join(t for t, _ in conversation_context(request, session, standing, log)))
 
 
 def conversation_candidates(scene: Scene) -> list[Candidate]:
-    """The last exchange, and other turns by relevance."""
-    rows = scene.log.rows(
-        "select number, at, role, text from turns where session = ? order by 1", [scene.session]
-    )
-    turns = [
-        scene.admit(
-            Candidate(
-                id=f"turn:{n}",
-                text=text,
-                type="turn",
-                lifecycle="temp",
-                authority="weak",
-                role=role,
-                at=at,
-                order=n,
-            )
-        )
-        for n, at, role, text in rows
-    ]
-    scene.match(turns)
-    for turn in turns[-2:]:
-        turn.stake(Claim.LAST_EXCHANGE, "the last exchange")
-    return turns
+    """The turns that someone will see, the summary's lines and the profile."""
+    memory, profile = memory_of(scene.log, scene.session), profile_candidates(scene)
+    if not memory.turns:
+        return profile
+    leans = leans_back(scene.request.task)
+    context = conversation_context(scene.request, scene.session, scene.standing, scene.log) if leans else []
+    turns = TurnItems(scene, memory, context)
+    lines = line_candidates(scene, memory, turns.recall)
+    lines = Claims(scene, memory, turns).stake(lines, leans)
+    turns.pad()
+    return [*profile, *lines, *turns.candidates]
