@@ -33,13 +33,19 @@ class Draft:
             self.set(field, [*entries, value])
 
     def replace(self, field: str, old: str, new: str | None, having: Mapping[str, str] | None = None) -> None:
-        """Put another pattern in the place of one, or with None remove it and any rule that it heads."""
+        """Put another pattern in the place of one, or with None remove it and any rule that it heads.
+
+        `having` picks the rules with those values; from a tag rule, only they are removed.
+        """
         entries, kept = self._entries(field), []
         for entry in entries:
             if not _is_about(entry, field, old, having or {}):
                 kept.append(entry)
             elif new and isinstance(entry, dict):
                 kept.append(entry | {_key(entry, _PATTERN_KEYS[field]): new})
+            elif having and field == "tags":
+                rest = {key: value for key, value in entry.items() if field_name(key) not in having}
+                kept += [rest] if len(rest) > 1 else []
             elif new:
                 kept.append(new)
         if kept != entries:
