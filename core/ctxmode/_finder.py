@@ -48,6 +48,7 @@ def find(snapshot: Snapshot, query: str, *, symbols: bool = True) -> list[Found]
         entries = entries + snapshot.remember("finder symbols", lambda: list(_symbols(snapshot)))
     found = [Found(entry.id, entry.note) for entry in _best(entries, query.lower().replace("\\", "/"))]
     if _PATTERN.search(query) or not found:
+        query = _with_whole_path(snapshot, query)
         try:
             target = resolve(snapshot, query, snapshot.root)
         except InputError:
@@ -115,6 +116,13 @@ def likely_replacements(packed: Packed, item: str) -> list[Found]:
     return namesakes[:5] + files
 
 
+def _with_whole_path(snapshot: Snapshot, item: str) -> str:
+    """`models/query.py:10-40` may leave out folders, if only one file ends so."""
+    path, within = split_id(item)
+    ends = [other for other in snapshot.corpus.paths if f"/{other}".endswith(f"/{path}")]
+    return ends[0] + within if len(ends) == 1 else item
+
+
 def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0].lower()
 
@@ -143,10 +151,11 @@ def _best(entries: list[_Entry], query: str) -> list[_Entry]:
     for word in words:
         whole = [entry for entry in whole if word in entry.lowered]
     leaves = [re.split(r"/|::", word.rstrip("/:"))[-1] for word in words]
+    leaves += ["_".join(words), "".join(words), query] if len(words) > 1 else []
 
     def distance(entry: _Entry) -> tuple[int, int]:
         nearest = min(_distance(entry, leaf) for leaf in leaves)
-        return 2 * nearest + ("::" in entry.id), len(entry.id)
+        return 2 * nearest + ("::" in entry.id) + 2 * (entry.note == "section"), len(entry.id)
 
     best = heapq.nsmallest(_MOST_FOUND, whole, key=distance)
     if len(best) >= 10:

@@ -1,5 +1,6 @@
 """The `ctxmode` command: the engine's command line, plus the commands that open the UI."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -52,6 +53,8 @@ def _open(folder: Path, invocation: Invocation, task: str | None, greeting: str 
 
     # Ranking runs on a thread; this hands the interpreter back to the keyboard sooner.
     sys.setswitchinterval(0.002)
+    # A full collection walks the whole index, which would stall a key press now and then.
+    gc.set_threshold(50_000)
     app = CtxmodeApp(folder, invocation.state, invocation.session, task, greeting)
     app.run()
     if app.failure:

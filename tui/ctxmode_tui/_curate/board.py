@@ -10,7 +10,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Label
 
 from ctxmode_tui._curate import detail
-from ctxmode_tui._curate.listing import Row, Rows, arrange, hold, summary
+from ctxmode_tui._curate.listing import Row, Rows, arrange, hold, summary, warnings_by_file
 from ctxmode_tui._curate.meter import Meter
 from ctxmode_tui._curate.row_text import draw_row, heading, short_name
 from ctxmode_tui._shell.bars import Bar, Link, clickable
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from ctxmode._engine.curation import Curation
     from ctxmode._engine.deciding import Decided
     from ctxmode._engine.packed import Packed
+
+_LOW_SCREEN_LINES = 34
 
 
 class TaskField(TextField):
@@ -84,6 +86,7 @@ class Board(BaseScreen):
         self.selected: str | None = None  # the row last opened, which "that one" in a task may mean
         self._rank_problem = ""
         self._moved: dict[str, str] = {}
+        self._warned: dict[str, list[str]] = {}
         self._held: str | None = None
         self._headline: Text | None = None
         self._described: Row | None = None
@@ -109,6 +112,12 @@ class Board(BaseScreen):
         """`pin`, `demote` or empty, counting keys that the engine has not yet caught up with."""
         known = row.candidate.choice.kind if row.candidate and row.candidate.choice else ""
         return self.expected.get(row.id, known)
+
+    def warnings_on(self, row: Row) -> list[str]:
+        """The warnings that concern a row."""
+        if row.id in self.suggestions:
+            return [f"Press x to decide: {self.suggestions[row.id]}"]
+        return self._warned.get(row.candidate.path or "", []) if row.candidate else []
 
     def chosen_rows(self) -> list[Row]:
         """The rows that a key acts on. If there are none, it says so."""
@@ -146,7 +155,8 @@ class Board(BaseScreen):
 
     def show_notices(self) -> None:
         """Redraw the line of warnings, and the list's empty state."""
-        self._notice.display = bool(self.notices)
+        if self._notice.display != bool(self.notices):
+            self._notice.display = bool(self.notices)
         self._notice.refresh()
         self.list.empty = self._empty_state()
         self.list.refresh()
@@ -166,7 +176,12 @@ class Board(BaseScreen):
         if row is before and not again:
             return
         self._described, colours, dark = row, palette(self.app), self.app.current_theme.dark
-        lines = detail.describe(row, colours, dark, self.suggestions.get(row.id, "")) if row else []
+        low = self.has_class("-narrow") and self.size.height < _LOW_SCREEN_LINES
+        lines = (
+            detail.describe(row, colours, dark, self.warnings_on(row), low * (self.size.width - 2))
+            if row
+            else []
+        )
         self.pane.show(*lines, keep_place=bool(row and before and row.id == before.id))
         self._pane_title.refresh()
 
@@ -191,7 +206,7 @@ class Board(BaseScreen):
         if moved or self._headline or not same:
             self._moved = moved
         self.expected.clear()
-        self.meter.packed = packed
+        self.meter.packed, self._warned = packed, warnings_by_file(packed)
         self.meter.refresh()
         request = packed.request
         self.show_links(
@@ -265,7 +280,7 @@ class Board(BaseScreen):
         return "Nothing matches the task. Name a file, function or error in it, or press f to find one."
 
     def _draw_row(self, row: Row, width: int) -> Text:
-        moved = self._moved.get(row.id, "?" if row.id in self.suggestions else "")
+        moved = self._moved.get(row.id, "!" if self.warnings_on(row) else "")
         return draw_row(row, width, palette(self.app), self.choice_of(row), moved)
 
     def _draw_heading(self, width: int) -> Text:

@@ -63,6 +63,7 @@ class DecidingKeys(Board):
             return
         items, undoing = [row.id for row in rows], all(self.choice_of(row) == kind for row in rows)
         self.expected |= dict.fromkeys(items, "" if undoing else kind)
+        self.list.refresh_line(self.list.cursor)
         self.decide(lambda curation: _toggle(curation, kind, items, undoing))
 
     def action_choose_files(self, kind: str) -> None:

@@ -1,6 +1,7 @@
 """What the pane says about a row: why it is in or out, its score's factors, and its text."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -15,29 +16,34 @@ if TYPE_CHECKING:
 
 _MOST_COLOURED_CHARACTERS = 8000
 _MOST_WORDS = 12
+_MOST_WARNINGS = 5
 
 
-def describe(row: Row, colours: Palette, dark: bool, suggestion: str = "") -> list[str | Text]:
-    """The pane's lines."""
+def describe(
+    row: Row, colours: Palette, dark: bool, warnings: Sequence[str] = (), width: int = 0
+) -> list[str | Text]:
+    """The pane's lines. Given the `width` of a low pane, the facts take two lines, so that the text shows."""
     candidate = row.candidate
     if candidate is None:
         advice = "Its item is gone. The decision applies again if the item comes back; r clears it."
-        return [plain(row.id, "bold"), plain(row.orphaned), plain(advice, colours.muted)]
+        return [plain(row.orphaned), plain(advice, colours.muted)]
     matched = candidate.matched()
     verdict = ("In: ", f"bold {colours.good}") if candidate.included else ("Out: ", f"bold {colours.warning}")
-    lines: list[str | Text] = [Text.assemble(verdict, visible(candidate.reason))]
-    if suggestion:
-        lines.append(plain(suggestion, colours.warning))
-    lines.append(_factors(candidate, colours))
-    if matched:
-        lines.append(_matches(matched, colours))
-    if candidate.lift and candidate.lift not in candidate.reason:
-        lines.append(plain(candidate.lift, colours.muted))
-    lines.append(_tags(candidate, colours))
-    for secret in candidate.masked[:5]:
-        lines.append(plain(f"Masked a secret ({secret.kind}); if it is none, ! allows it.", colours.warning))
+    facts = [Text.assemble(verdict, visible(candidate.reason)), _factors(candidate, colours)]
+    facts += [_matches(matched, colours)] if matched else []
+    more = [plain(candidate.lift, colours.muted)] if candidate.lift not in candidate.reason else []
+    more.append(_tags(candidate, colours))
+    masks = [f"Masked a secret ({secret.kind}); if it is none, ! allows it." for secret in candidate.masked]
+    more += [plain(warning, colours.warning) for warning in [*warnings, *masks][:_MOST_WARNINGS]]
     words = tuple(word for found in matched.values() for word in found[:_MOST_WORDS])
-    return [*lines, "", _body(candidate.text, candidate.language, words, dark)]
+    body = _body(candidate.text, candidate.language, words, dark)
+    if not width:
+        return [*facts, *more, "", body]
+    if matched:
+        facts[2].truncate(width, overflow="ellipsis")
+    if facts[0].cell_len + facts[1].cell_len + 2 <= width:
+        facts[:2] = [Text("  ").join(facts[:2])]
+    return [*facts, body, "", *more]
 
 
 def title(row: Row) -> str:

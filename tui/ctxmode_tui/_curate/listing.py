@@ -61,6 +61,15 @@ def hold(rows: Rows, before: Sequence[Row | Divider], cursor: int) -> Rows:
     return rows
 
 
+def warnings_by_file(packed: "Packed") -> dict[str, list[str]]:
+    """The warnings that name each file of the prompt."""
+    paths, found = {candidate.path for candidate in packed.included}, dict[str, list[str]]()
+    for warning in packed.warnings:
+        for path in paths.intersection(word.rstrip(".,;:") for word in warning.split()):
+            found.setdefault(str(path), []).append(warning)
+    return found
+
+
 def summary(packed: "Packed") -> str:
     """Such as `14 items, 6 files`."""
     included = packed.included

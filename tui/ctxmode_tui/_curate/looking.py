@@ -89,7 +89,9 @@ class LookingKeys(Board):
     def on_row_list_chosen(self) -> None:
         if row := self.list.current:
             viewer = Viewer(detail.title(row), "")
-            viewer.pager.show(*detail.describe(row, palette(self.app), self.app.current_theme.dark))
+            viewer.pager.show(
+                *detail.describe(row, palette(self.app), self.app.current_theme.dark, self.warnings_on(row))
+            )
             self.app.push_screen(viewer)
             self.selected = row.id
             self.rerank()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ctxmode_tui._curate.row_text import short_name
+from ctxmode_tui._curate.row_text import short_name, tone_of
 from ctxmode_tui._shell.bars import Bar, clickable
 from ctxmode_tui._shell.palette import Palette, palette
 from ctxmode_tui._shell.text import one_line
@@ -40,13 +40,6 @@ class Meter(Bar):
 
     def _budget(self, packed: "Packed", colours: Palette) -> Text:
         parts, budget = packed.meter(), packed.request.budget
-        tones = {
-            "task": colours.muted,
-            "pinned": colours.accent,
-            "rules": colours.bad,
-            "code": colours.primary,
-        }
-        tones |= {"tests": colours.good, "docs": colours.secondary}
         style = f"bold {colours.bad}" if packed.shortfall else "bold"
         numbers = Text.assemble((f" {packed.tokens:,} / {budget:,}", clickable("budget", style)))
         if packed.shortfall:
@@ -55,17 +48,17 @@ class Meter(Bar):
         length = max(min(room - 62, _LONGEST_BAR), _SHORTEST_BAR)
         shown = dict(parts)
         while (
-            len(shown) > 1
+            len(shown) > 2
             and sum(len(f"{name} {size:,}") + 3 for name, size in shown.items()) > room - length + 3
         ):
-            smallest = min((name for name in shown if name != "other"), key=shown.__getitem__)
+            smallest = min((name for name in shown if name not in ("other", "pinned")), key=shown.__getitem__)
             shown["other"] = shown.pop("other", 0) + shown.pop(smallest)
         bar = Text()
         for at, (name, end) in enumerate(zip(parts, accumulate(parts.values()), strict=True)):
             cells = round(length * end / max(budget, packed.tokens)) - len(bar)
-            bar.append(_TEXTURES[at % len(_TEXTURES)] * cells, tones.get(name, colours.text))
+            bar.append(_TEXTURES[at % len(_TEXTURES)] * cells, tone_of(name, colours))
         bar.append("·" * (length - len(bar)), colours.faint)
-        legend = [Text.assemble((name, tones.get(name, "")), f" {size:,}") for name, size in shown.items()]
+        legend = [Text.assemble((name, tone_of(name, colours)), f" {size:,}") for name, size in shown.items()]
         return Text.assemble(bar, numbers, "  ", Text(" · ", colours.muted).join(legend))
 
 

@@ -19,11 +19,15 @@ The list
   ○  left out            DEM  demoted          −  has just left it
   ✕  superseded          ARC  archived         ✓  marked
   ◐  in, shortened       FOC  the focus        ?  its item is gone
+  !  a warning names its file, or it may have been rejected
   Tags are type, lifecycle and authority. In a narrow window the last two are
   initials: core, versioned, temp, ephemeral; then Strong, medium, weak.
 """
+_KINDS = dict.fromkeys(("code", "api", "config"), "code") | {"test": "tests"}
+_KINDS |= dict.fromkeys(("log", "diff", "note", "turn"), "other")
 _SHORT_TYPES = {"architecture": "arch", "requirement": "req", "decision": "dec", "config": "conf"}
-_WIDE, _MIDDLING = 104, 76
+_SHORT_AUTHORITIES = {"strong": "STR ", "medium": "med ", "weak": "weak"}
+_WIDE, _MIDDLING = 96, 72
 
 
 def heading(width: int) -> str:
@@ -32,18 +36,25 @@ def heading(width: int) -> str:
 
 
 def draw_row(row: Row, width: int, colours: Palette, choice: str, moved: str) -> Text:
-    """`choice` is `pin`, `demote` or empty, and `moved` is `+`, `−` or empty."""
+    """`choice` is `pin`, `demote` or empty, and `moved` is `+`, `−`, `!` or empty."""
     candidate = row.candidate
     if candidate is None:
         gone = f"{row.id} ({row.orphaned.split()[0].lower()}, but gone)"
         return Text.assemble((" ?  ", colours.warning), (tail(gone, width - 4), colours.muted))
     tone = colours.text if candidate.included and choice != "demote" else colours.muted
+    signs = {"+": colours.good, "−": colours.bad}
     line = Text.assemble(_state(candidate, choice, colours))
-    line.append(moved or " ", f"bold {colours.good if moved == '+' else colours.bad}")
+    line.append(moved or " ", f"bold {signs.get(moved, colours.warning)}")
     tokens = f"{candidate.tokens:,}" if candidate.tokens < 100_000 else f"{candidate.tokens // 1000}k"
     line.append(f"{candidate.score:5.2f} {tokens:>6} ", tone)
     line.append(_tags(candidate, width, colours)).append(" ")
-    return line.append(_name(candidate, width - line.cell_len, tone, colours))
+    return line.append(_name(candidate, width - line.cell_len - 1, tone, colours))
+
+
+def tone_of(group: str, colours: Palette) -> str:
+    """The colour of a part of the meter, and of its items' type."""
+    tones = {"task": colours.muted, "pinned": colours.accent, "rules": colours.bad, "code": colours.primary}
+    return (tones | {"tests": colours.good, "docs": colours.secondary}).get(group, colours.info)
 
 
 def short_name(item: str) -> str:
@@ -65,7 +76,7 @@ def _state(candidate: "Candidate", choice: str, colours: Palette) -> tuple[str, 
 
 
 def _tags_width(width: int) -> int:
-    return 22 if width >= _WIDE else 13 if width >= _MIDDLING else 8
+    return 22 if width >= _WIDE else 14 if width >= _MIDDLING else 8
 
 
 def _tags(candidate: "Candidate", width: int, colours: Palette) -> Text:
@@ -73,13 +84,17 @@ def _tags(candidate: "Candidate", width: int, colours: Palette) -> Text:
     if width >= _WIDE:
         lifecycle, authority = f" {candidate.lifecycle:<9}", f"{candidate.authority:<6}"
     elif width >= _MIDDLING:
-        lifecycle, authority = f"{candidate.lifecycle[:4]:<4}", candidate.authority[:3]
+        lifecycle, authority = f"{candidate.lifecycle[:4]:<4}", _SHORT_AUTHORITIES[candidate.authority]
     else:
         lifecycle, authority = candidate.lifecycle[0], "S" if strong else candidate.authority[0]
-    tones = {"code": colours.primary, "test": colours.good, "doc": colours.secondary}
-    tone = tones.get(candidate.type, colours.accent) if candidate.included else colours.muted
+    tone = tone_of(_KINDS.get(candidate.type, "docs"), colours) if candidate.included else colours.muted
     emphasis = f"bold {colours.text}" if strong else colours.muted
     return Text.assemble((fit(kind, 4), tone), (f" {lifecycle} ", colours.muted), (authority, emphasis))
+
+
+def _last_folders(folder: str, room: int) -> str:
+    shown = tail(folder, room)
+    return "…/" * (room > 1) + shown.partition("/")[2] if shown.startswith("…") else shown
 
 
 def _name(candidate: "Candidate", room: int, tone: str, colours: Palette) -> Text:
@@ -97,7 +112,7 @@ def _name(candidate: "Candidate", room: int, tone: str, colours: Palette) -> Tex
         rest = "::…" + rest.rpartition(".")[2]
     name = fit(file + rest, room).rstrip()
     spare = room - cell_len(name)
-    text = Text.assemble((tail(folder, spare) if spare > 3 else "", colours.muted), (name, tone))
+    text = Text.assemble((_last_folders(folder, spare), colours.muted), (name, tone))
     if candidate.retirement:
         text.stylize("strike")
     return text.append(after, colours.warning)

@@ -56,6 +56,9 @@ class CurateScreen(DecidingKeys, ExportingKeys, AddingKeys, LookingKeys, Convers
         self.app.theme_changed_signal.subscribe(self, lambda _: self.show_detail(again=True))
         self.engine(self._open, self._opened, failed=lambda _: self.app.exit())
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show_detail, again=True)
+
     def on_unmount(self) -> None:
         if self._watcher:
             self._watcher.stop()

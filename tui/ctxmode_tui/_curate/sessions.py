@@ -148,8 +148,8 @@ def carried_pins(curation: "Curation") -> str:
     """A sentence that names a session's pins, if it has any."""
     if not (pins := curation.pins()):
         return ""
-    names = fit(", ".join(short_name(pin.item) for pin in pins[:9]), 70).rstrip()
-    return f"Session {curation.name} carries {counted(len(pins), 'pin')}: {names}. Press n to start without."
+    names = fit(", ".join(short_name(pin.item) for pin in pins[:9]), 100).rstrip()
+    return f"This session carries {counted(len(pins), 'pin')} (n starts a fresh one): {names}"
 
 
 def later_work(curation: "Curation") -> str:

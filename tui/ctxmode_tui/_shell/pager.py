@@ -6,21 +6,17 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from ctxmode_tui._shell.lines import Lines
 from ctxmode_tui._shell.text import plain
 
 _LONGEST_PIECE = 4000
 
 
-class Pager(ScrollView, can_focus=True):
+class Pager(Lines, can_focus=True):
     """`style_line` gives the style of a line of plain text."""
 
-    DEFAULT_CSS = """
-    Pager { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "lines(1)", show=False),
         Binding("k,up", "lines(-1)", show=False),
@@ -49,7 +45,7 @@ class Pager(ScrollView, can_focus=True):
         """Replace the text. Each part starts a line."""
         self._lines = _split(parts)
         if not keep_place:
-            self.scroll_to(y=0, animate=False, immediate=True, force=True)
+            self.scroll_to_line(0)
         self._rewrap()
 
     def on_resize(self) -> None:
@@ -57,7 +53,7 @@ class Pager(ScrollView, can_focus=True):
 
     def action_lines(self, count: int) -> None:
         self._wrap_to(self.scroll_offset.y + count + 2 * self.size.height)
-        self.scroll_to(y=self.scroll_offset.y + count, animate=False, immediate=True, force=True)
+        self.scroll_to_line(self.scroll_offset.y + count)
 
     def action_pages(self, count: int) -> None:
         self.action_lines(count * max(self.size.height - 1, 1))
@@ -67,10 +63,8 @@ class Pager(ScrollView, can_focus=True):
         super().watch_scroll_y(old_value, new_value)
 
     def render_line(self, y: int) -> Strip:
-        index, style = y + self.scroll_offset.y, self.rich_style
-        line = self._wrapped[index] if index < len(self._wrapped) else Text()
-        segments = Text.assemble(line).render(self.app.console)
-        return Strip(segments).apply_style(style).adjust_cell_length(self.size.width, style)
+        index = y + self.scroll_offset.y
+        return self.strip_of(self._wrapped[index] if index < len(self._wrapped) else Text())
 
     def _rewrap(self) -> None:
         self._width, self._wrapped, self._lines_read = self.scrollable_content_region.width, [], 0
@@ -80,7 +74,7 @@ class Pager(ScrollView, can_focus=True):
 
     def _wrap_to(self, count: int) -> None:
         self._wrapped += islice(self._rest, max(count - len(self._wrapped), 0))
-        self.virtual_size = Size(0, len(self._wrapped) + len(self._lines) - self._lines_read)
+        self.set_length(len(self._wrapped) + len(self._lines) - self._lines_read)
 
     def _wrap(self) -> Iterator[Text]:
         for self._lines_read, line in enumerate(self._lines, 1):  # noqa: B020

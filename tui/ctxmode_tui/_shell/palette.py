@@ -7,6 +7,13 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
+
+def _scrollbars(ground: str, thumb: str) -> dict[str, str]:
+    return {"scrollbar": thumb} | {
+        f"scrollbar-background{state}": ground for state in ("", "-hover", "-active")
+    }
+
+
 DARK = Theme(
     "ctxmode-dark",
     primary="#7aa2f7",
@@ -19,6 +26,7 @@ DARK = Theme(
     background="#16181f",
     surface="#1e212b",
     panel="#292d3b",
+    variables=_scrollbars("#16181f", "#3b4261"),
 )
 LIGHT = Theme(
     "ctxmode-light",
@@ -33,6 +41,7 @@ LIGHT = Theme(
     surface="#f1f1ee",
     panel="#e1e2e4",
     dark=False,
+    variables=_scrollbars("#fcfcfa", "#c0c4d0"),
 )
 
 
@@ -50,6 +59,7 @@ class Palette(NamedTuple):
     bad: str
     cursor: str
     idle_cursor: str
+    info: str
 
 
 def palette(app: App[Any]) -> Palette:
@@ -66,4 +76,5 @@ def _palette(*colours: str) -> Palette:
     text, ground, primary, *others = map(Color.parse, colours)
     greys = (text, text.blend(ground, 0.36), text.blend(ground, 0.7))
     cursors = (ground.blend(primary, 0.25), ground.blend(text, 0.09))
-    return Palette(*(colour.hex6 for colour in (*greys, primary, *others, *cursors)))
+    info = primary.blend(others[2], 0.5)
+    return Palette(*(colour.hex6 for colour in (*greys, primary, *others, *cursors, info)))

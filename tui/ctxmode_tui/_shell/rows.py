@@ -4,15 +4,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from ctxmode_tui._shell.lines import Lines
 from ctxmode_tui._shell.palette import palette
 from ctxmode_tui._shell.text import one_line, plain
 
@@ -26,10 +25,9 @@ class Divider:
     label: str
 
 
-class RowList(ScrollView, Generic[T], can_focus=True):
+class RowList(Lines, Generic[T], can_focus=True):
     """`draw(row, width)` gives a row's line; `key(row)` identifies it from one `show` to the next."""
 
-    DEFAULT_CSS = "RowList { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; }"
     ALLOW_SELECT = False
     BINDING_GROUP_TITLE = "Lists"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -97,10 +95,10 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         """Replace the rows. The cursor keeps its row, or else its position; `top` sends it to the start."""
         was, line = self.current, self.cursor - self.scroll_offset.y
         self.rows = rows
-        self.virtual_size = Size(0, len(rows))
+        self.set_length(len(rows))
         found = None if top or was is None else self.index_of(self._key(was))
         self.cursor = self._nearest(0 if top else self.cursor if found is None else found, 1)
-        self.scroll_to(y=0 if top else max(self.cursor - line, 0), animate=False, immediate=True, force=True)
+        self.scroll_to_line(0 if top else self.cursor - line)
         self.refresh()
         self.post_message(self.Highlighted(self, self.current))
 
@@ -111,15 +109,17 @@ class RowList(ScrollView, Generic[T], can_focus=True):
 
     def move_to(self, index: int, direction: int = 1) -> None:
         """Put the cursor on a row, and bring it into view."""
+        self.refresh_line(self.cursor)
         self.cursor = self._nearest(index, direction)
         self._reveal()
-        self.refresh()
+        self.refresh_line(self.cursor)
         self.post_message(self.Highlighted(self, self.current))
 
     def clear_marks(self) -> None:
         """Unmark every row."""
-        self.marks.clear()
-        self.refresh()
+        if self.marks:
+            self.marks.clear()
+            self.refresh()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "mark" or self._markable
@@ -164,12 +164,9 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        width, index, colours = (
-            self.scrollable_content_region.width,
-            y + self.scroll_offset.y,
-            palette(self.app),
-        )
-        style = self.rich_style
+        width, index = self.scrollable_content_region.width, y + self.scroll_offset.y
+        colours = palette(self.app)
+        background = None
         if not self.rows:
             lines = plain(self.empty, colours.muted).wrap(self.app.console, max(width - 4, 1))
             line = Text("  ") + lines[y - 1] if 0 < y <= len(lines) else Text()
@@ -184,8 +181,8 @@ class RowList(ScrollView, Generic[T], can_focus=True):
             line = Text.assemble(gutter, self._draw(row, width - 1))
             if here:
                 active = self.has_focus or not self.can_focus
-                style += Style(bgcolor=colours.cursor if active else colours.idle_cursor)
-        return Strip(line.render(self.app.console)).apply_style(style).adjust_cell_length(width, style)
+                background = colours.cursor if active else colours.idle_cursor
+        return self.strip_of(line, background)
 
     def _nearest(self, index: int, direction: int) -> int:
         last = len(self.rows) - 1

@@ -80,7 +80,9 @@ class BaseScreen(Screen[None]):
 
     def say(self, message: str | Text, lasting: bool = False) -> None:
         """Show a message above the footer until the next one, or unless it is `lasting`, for a while."""
-        self._message.update(plain(message) if isinstance(message, str) else message)
+        text = plain(message) if isinstance(message, str) else message
+        stays_one_line = self._message.size.height == 1 and text.cell_len <= self._message.size.width
+        self._message.update(text, layout="\n" in text or not stays_one_line)
         if self._message_timer:
             self._message_timer.stop()
         if not lasting:
