@@ -5,16 +5,31 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ctxmode._decide.standing import Standing
 from ctxmode._engine.workspace import Workspace
-from ctxmode._log.events import decisions_in_force
-from ctxmode._manifest.amending import amended
 from ctxmode._review import steps
+from ctxmode._review.crowding import over_budget
+from ctxmode._review.decay import bad_validity, expired_items, lost_replacements, orphaned_decisions
+from ctxmode._review.documents import stale_documents
 from ctxmode._review.finding import KINDS, Finding
+from ctxmode._review.lessons import lessons
 from ctxmode._review.new_files import new_files
+from ctxmode._review.rules import conflicting_rules, dead_rules
 from ctxmode._review.survey import Survey
+from ctxmode._review.terminology import terminology
 
-_CHECKS: tuple[Callable[[Survey], Iterable[Finding]], ...] = (new_files,)
+_CHECKS: tuple[Callable[[Survey], Iterable[Finding]], ...] = (
+    stale_documents,
+    bad_validity,
+    over_budget,
+    conflicting_rules,
+    lost_replacements,
+    expired_items,
+    dead_rules,
+    orphaned_decisions,
+    lessons,
+    new_files,
+    terminology,
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +69,7 @@ def review_queue(
 ) -> Queue:
     """The queue for the files as last seen. With `isolated`, lessons come from this session alone."""
     now = time.time() if now is None else now
-    given, events = steps.answers(workspace.log), decisions_in_force(workspace.log, session)
-    standing = Standing(amended(workspace.snapshot, events), session, events)
+    given, standing = steps.answers(workspace.log), workspace.standing(session)
     survey = Survey(standing, workspace.log, session, isolated, now, steps.window_start(given, now))
     settled = steps.dismissed(given) | {
         entry.rpartition(" ")[2] for entry in survey.snapshot.manifest.dismissed

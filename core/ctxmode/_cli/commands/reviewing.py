@@ -1,0 +1,105 @@
+"""The weekly review."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ctxmode._cli.invocation import Invocation, json_option, pass_invocation
+from ctxmode._cli.output import say, warn, write_json, write_line
+
+if TYPE_CHECKING:
+    from ctxmode._log.events import Event
+    from ctxmode._review.queue import Queue
+
+_findings = click.argument("names", metavar="FINDING...", nargs=-1, required=True)
+
+
+@click.group(invoke_without_command=True, subcommand_metavar="[COMMAND]")
+@json_option
+@click.option("--markdown", is_flag=True, help="Print a report that suits a pull request.")
+@click.option("--check", is_flag=True, help="Exit 1 if a finding needs action.")
+@pass_invocation
+def review(invocation: Invocation, as_json: bool, markdown: bool, check: bool) -> None:
+    """List stale documents, dead rules, new files and lessons from the log.
+
+    The most harmful come first. A FINDING is an id from this list, a kind, an item or a folder.
+    """
+    context = click.get_current_context()
+    if context.invoked_subcommand:
+        if as_json or markdown or check:
+            raise click.UsageError(f"Put any option after `{context.invoked_subcommand}`.")
+        return
+    if as_json and markdown:
+        raise click.UsageError("Choose --json or --markdown, not both.")
+    from ctxmode._review.report import markdown_lines, text_lines
+
+    queue = _queue(invocation)
+    if as_json:
+        write_json(queue.to_dict())
+    else:
+        write_line("\n".join((markdown_lines if markdown else text_lines)(queue)))
+    warn(invocation.workspace.snapshot.manifest_warnings)
+    for line in queue.unchecked:
+        say(f"Not checked. {line}")
+    if queue.findings and not (as_json or markdown or check):
+        say("Answer with `ctxmode review accept|dismiss|snooze ID`, or run `ctxmode` and press 3.")
+    if check and queue.needs_action:
+        context.exit(1)
+
+
+@review.command()
+@_findings
+@click.option(
+    "--set",
+    "settings",
+    metavar="PART=VALUE",
+    multiple=True,
+    help="Change the fix first: type, lifecycle, authority, keywords, by, reason, pattern, terms or weight.",
+)
+@pass_invocation
+def accept(invocation: Invocation, names: tuple[str, ...], settings: tuple[str, ...]) -> None:
+    """Apply the proposed fixes."""
+    from ctxmode._review import answering
+
+    if odd := [setting for setting in settings if "=" not in setting]:
+        raise click.UsageError(f"--set takes PART=VALUE, such as type=doc, not {odd[0]!r}.")
+    edits = {part.strip().lower(): value for part, _, value in (own.partition("=") for own in settings)}
+    curation, queue = invocation.curation(indexed=False), _queue(invocation)
+    _report(answering.accept(curation, queue, answering.choose(queue, names), edits))
+
+
+@review.command()
+@_findings
+@pass_invocation
+def dismiss(invocation: Invocation, names: tuple[str, ...]) -> None:
+    """Keep findings away until their evidence changes."""
+    from ctxmode._review import answering
+
+    curation, queue = invocation.curation(indexed=False), _queue(invocation)
+    _report(answering.dismiss(curation, queue, answering.choose(queue, names)))
+
+
+@review.command()
+@_findings
+@click.option("--days", metavar="N", type=int, default=7, show_default=True, help="For how long.")
+@pass_invocation
+def snooze(invocation: Invocation, names: tuple[str, ...], days: int) -> None:
+    """Keep findings away for a while."""
+    from ctxmode._review import answering
+
+    curation, queue = invocation.curation(indexed=False), _queue(invocation)
+    _report(answering.snooze(curation, queue, answering.choose(queue, names), days))
+
+
+def _queue(invocation: Invocation) -> "Queue":
+    from ctxmode._review.queue import review_queue
+
+    return review_queue(invocation.workspace, invocation.curation().name)
+
+
+def _report(events: list["Event"]) -> None:
+    changes = [event for event in events if "finding" not in event.detail]
+    write_line("\n".join(event.describe() for event in changes or events))
+
+
+COMMANDS = (review,)
