@@ -30,7 +30,8 @@ class Difference:
     @property
     def patch(self) -> list[str]:
         """The change to its text, as the lines of a unified diff."""
-        return list(difflib.unified_diff(*(text.splitlines() for text in self.texts), lineterm="", n=2))[2:]
+        old, new = (text.splitlines() for text in self.texts)
+        return list(difflib.unified_diff(old, new, lineterm="", n=2))[2:]
 
     def to_dict(self) -> dict[str, Any]:
         """One entry of `diff --json`."""

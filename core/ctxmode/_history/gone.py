@@ -13,13 +13,16 @@ from functools import cache
 import numpy as np
 
 from ctxmode._arrays import Flags
+from ctxmode._history.versions import is_fixture
 from ctxmode._index.snapshot import Snapshot
 from ctxmode._index.terms import word_terms
 from ctxmode._split import is_code, is_document
 from ctxmode._vocabulary import TYPES
 
 _FENCE = re.compile(r"^\s*(```|~~~).*?^\s*\1", re.M | re.S)
-_SPAN = re.compile(r"(:[\w:]+:)?(`+)([^`\n]+)\2|\b([A-Za-z][\w.]*\(\))", re.A)
+_SPAN = re.compile(r"(:[\w:]+:)?(`+)([^`\n]+)\2(_?)|\b([A-Za-z][\w.]*\(\))", re.A)
+_INDENTED_CODE = re.compile(r"^(?: {4}|\t|>>>)[^`\n]*$", re.M)
+_PLACEHOLDER = re.compile(r"(?:[Mm]y|[Yy]our|[Ss]ome|[Ff]oo|[Ee]xample)(?![a-z])|.*[Ss]omething")
 _REFERENCE = re.compile(r"[~.]?((?:[A-Za-z_]\w*(?:\.|::|#))*[A-Za-z_]\w*)(\(.*\))?", re.A)
 _CLASS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}")
 _FUNCTION = re.compile(r"_?([a-z]+)(?:(?:_[a-z0-9]+)+|(?:[A-Z][a-z0-9]+)+)")
@@ -32,13 +35,13 @@ _IMPORTED = re.compile(r"\bfrom (\w+)[\w.]* import \(?([\w, ]+)|\bimport ([\w{},
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)\s+|\n\s*\n|[。！？]")
 _NOT_A_PROMISE = re.compile(
     r"\b(remov|deprecat|renam|formerly|previously|no longer|used to|replaced|retired|obsolete"
-    r"|example|e\.g\.|such as|suppose|say\b|imagine|hypothetical|propos|planned|todo|will add|your own"
-    r"|third.party|named|called)"
+    r"|example|e\.g\.|such as|suppose|say\b|imagine|hypothetical|propos|planned|todo|will add|your\b"
+    r"|assum|might|could|third.party|(?:named|called)  )"
     r"|删除|移除|废弃|弃用|改名|更名|不再|例如|比如|计划",
     re.I,
 )
 _RECORD_OF_THE_PAST = re.compile(
-    r"(^|/)(change(log|s)|history|news|releases?|whats.?new|upgrad\w+|deprecations?)([/._-]|$)",
+    r"(^|/)(change(log|s)|history|news|releases?|whats.?new|upgrad\w+|deprecat\w+)([/._-]|$)",
     re.I,
 )
 _VERBS = """
@@ -108,7 +111,7 @@ def _code(snapshot: Snapshot) -> Flags:
 
 def gone_names_in_text(snapshot: Snapshot, path: str, text: str) -> list[str]:
     """The gone names in some text of a document, which may itself be gone."""
-    if not is_document(path) or _RECORD_OF_THE_PAST.search(path):
+    if not is_document(path) or _RECORD_OF_THE_PAST.search(path) or is_fixture(snapshot, path):
         return []
     mentions = list(_mentions(text))
     absent = absent_from_code(snapshot, {name for name, _ in mentions})
@@ -130,13 +133,18 @@ def gone_names_in_text(snapshot: Snapshot, path: str, text: str) -> list[str]:
 
 def _mentions(text: str) -> Iterator[tuple[str, str]]:
     """Each name that the prose presents as existing, with the first part of any dotted path."""
-    for sentence in _SENTENCE_END.split(_FENCE.sub("\n\n", text)):
+    for sentence in _SENTENCE_END.split(_INDENTED_CODE.sub("", _FENCE.sub("\n\n", text))):
         spans = _SPAN.findall(sentence)
         if not spans or _NOT_A_PROMISE.search(_SPAN.sub("", sentence)):
             continue
-        for role, _, quoted, bare in spans:
+        for role, _, quoted, link, bare in spans:
             found = _REFERENCE.fullmatch(quoted or bare)
-            if not found or (role and not role.endswith((":func:", ":meth:", ":class:", ":exc:"))):
+            if (
+                not found
+                or link
+                or _PLACEHOLDER.match(found[1])
+                or (role and not role.endswith((":func:", ":meth:", ":class:", ":exc:")))
+            ):
                 continue
             parts = re.split(r"\.|::|#", found[1])
             for at, part in enumerate(parts):

@@ -12,7 +12,7 @@ DRIFTED = "drifted"
 
 
 def seed_drift(workspace: Workspace) -> None:
-    """Replay the sample's chat in a session of its own, with real exports for its first and last questions."""
+    """Replay the sample's chat in its own session, with real exports for its first and last questions."""
     if (
         session_exists(workspace.log, DRIFTED)
         or "docs/risk-v1.md" not in workspace.snapshot.corpus.file_numbers

@@ -1,5 +1,6 @@
 """What a trace finds."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,8 @@ from ctxmode._history.claims import Span
 from ctxmode._history.sent import Turn
 
 _EXCERPT_CHARACTERS = 360
+_MARGIN_CHARACTERS = 120
+_STOP = re.compile(r"[.!?]\s|[。！？]|\n(?![a-z0-9])")
 _MOST_NAMED = 5
 
 
@@ -99,12 +102,12 @@ def excerpt_of(text: str, spans: Iterable[Span]) -> tuple[str, list[Span]]:
     )
     best = max(runs, key=lambda run: len("".join({text[start:end] for start, end in run})))
     first, last = best[0][0], best[-1][1]
+    reach = max(first - _MARGIN_CHARACTERS, 0)
     start = max(
-        text.rfind("\n", 0, first) + 1, text.find(" ", max(first - 80, 0), first) + 1 if first > 80 else 0
+        (stop.end() for stop in _STOP.finditer(text, reach, first + 1) if stop.end() <= first), default=reach
     )
-    start = max(start, first - 80)
-    line_end = text.find("\n", last, last + 100)
-    end = line_end if line_end >= 0 else min(last + 100, len(text))
+    stop = _STOP.search(text, last, last + _MARGIN_CHARACTERS)
+    end = stop.end() if stop else last + _MARGIN_CHARACTERS
     excerpt, highlights, at = "", [], start
     for begin, finish in best:
         excerpt = (excerpt + _one_line(text[at:begin])).lstrip()

@@ -158,7 +158,7 @@ class _Tracer:
             self.from_task = self.from_task or bool(supplied)
             return None
         led = [c for c in carriages if said and c.session == said.session and c.turn_count < said.number]
-        blamed = (led or carriages or [None])[-1]
+        blamed = next(reversed(led or carriages), None)
         session = blamed.session if blamed else turn.session if turn else ""
         score = sum(support.weight for _, support in supports)
         score *= _ECHO_FACTOR if turn and (turn.role == "assistant" or turn.kind == "summary") else 1

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ctxmode._index.snapshot import Snapshot
 from ctxmode._index.terms import terms
 from ctxmode._split import is_document
+from ctxmode._vocabulary import TYPES
 
 _OLD = r"old|legacy|deprecated|obsolete|archived?|previous|backup|bak|draft"
 _NEW = r"new|latest|current|final|revised|updated"
@@ -67,6 +68,13 @@ def newer_version(snapshot: Snapshot, path: str) -> str | None:
     return dict(versions_among(snapshot, near)).get(path)
 
 
+def is_fixture(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file is test data, which may be stale or repeated on purpose."""
+    corpus = snapshot.corpus
+    items = corpus.items_of(corpus.file_numbers[path]) if path in corpus.file_numbers else ()
+    return any(TYPES[corpus.columns["type"][item]] == "test" for item in items[:1])
+
+
 def _family(path: str) -> str:
     """A path without its extension, numbers and marks of version."""
     return _FILLER.sub("", _VERSION_MARK.sub("", posixpath.splitext(path)[0].casefold()))
@@ -79,7 +87,9 @@ def _title(snapshot: Snapshot, path: str) -> str:
 
 def _compare(snapshot: Snapshot, first: str, second: str) -> Versions | None:
     corpus, pair = snapshot.corpus, (first, second)
-    known = all(path in corpus.file_numbers and is_document(path) for path in pair)
+    known = all(
+        path in corpus.file_numbers and is_document(path) and not is_fixture(snapshot, path) for path in pair
+    )
     if first == second or not known or any(_SERIES.search(path.casefold()) for path in pair):
         return None
     files = [corpus.file_numbers[path] for path in pair]

@@ -23,20 +23,21 @@ class Browser(Dialog[None], Generic[T]):
     """A dialog writes `heading`, `draw` and `describe`."""
 
     DEFAULT_CSS = """
-    Browser #lead { height: auto; max-height: 30%; }
+    Browser #lead { height: auto; }
+    Browser.-large #lead { max-height: 30%; }
     Browser RowList { height: auto; max-height: 40%; background: $background; }
     Browser Pager { border-top: solid $panel; background: $background; }
     Browser Pager:focus { border-top: solid $primary; }
     Browser #said { height: auto; max-height: 4; display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "app.focus_next", "pane"),
+        Binding("tab", "pane", "pane"),
         Binding("q", "cancel", show=False),
     ]
 
     def __init__(self, title: str, rows: Sequence[T | Divider]) -> None:
         super().__init__(title)
-        self.add_class("-large")
+        self.set_class(bool(rows), "-large")
         self._rows, self._said = rows, Static(id="said")
         self.list, self.pane = RowList[T](self.draw), Pager()
 
@@ -64,7 +65,12 @@ class Browser(Dialog[None], Generic[T]):
     def on_mount(self) -> None:
         self.list.show(self._rows)
         self.list.display = self.pane.display = bool(self._rows)
-        self.set_class(bool(self._rows), "-large")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "pane" or bool(self._rows)
+
+    def action_pane(self) -> None:
+        self.focus_next()
 
     def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
         event.stop()

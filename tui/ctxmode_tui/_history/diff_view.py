@@ -31,7 +31,7 @@ class DiffView(Browser[Difference]):
         self._comparison, self._today = comparison, today
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "export" or self._today is not None
+        return self._today is not None if action == "export" else super().check_action(action, parameters)
 
     def heading(self) -> Iterator[Text]:
         yield plain(self._comparison.summary, "bold")

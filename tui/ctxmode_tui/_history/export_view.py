@@ -25,10 +25,10 @@ class ExportView(Browser[Ranked]):
     def __init__(self, seen: Hindsight, item: str | None = None) -> None:
         export, ranking = seen.export, seen.moment.ranking
         missed = [entry for entry in ranking if not entry["included"]]
-        self._entries = [
-            *(entry for entry in ranking if entry["included"]),
-            *([Divider("left out"), *missed] if missed else []),
-        ]
+        self._entries: list[Ranked | Divider] = [entry for entry in ranking if entry["included"]]
+        if missed:
+            self._entries.append(Divider("left out"))
+            self._entries.extend(missed)
         super().__init__(f"Export {export.id} · {export.session} · {local_time(export.at)}", self._entries)
         self._seen, self._first = seen, item
 

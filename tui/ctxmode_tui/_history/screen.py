@@ -7,9 +7,11 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from ctxmode._ask.endpoint import named_endpoint
 from ctxmode._engine.curation import Curation
 from ctxmode._errors import InputError
 from ctxmode._history import replay
+from ctxmode._history.answering import record_answer
 from ctxmode._history.cleaning import Remedy, remedy_for
 from ctxmode._history.comparing import compare
 from ctxmode._history.hindsight import look_back
@@ -17,6 +19,7 @@ from ctxmode._history.moments import moment_now, moment_of
 from ctxmode._history.sources import Trace
 from ctxmode._history.trace import trace
 from ctxmode._log.exports import Export, export_prompt, find_export, select_exports
+from ctxmode_tui._history.calling import AskView
 from ctxmode_tui._history.diff_view import DiffView
 from ctxmode_tui._history.export_view import ExportView
 from ctxmode_tui._history.prompt_view import PromptView
@@ -45,8 +48,13 @@ class HistoryScreen(Timeline):
         Binding("r", "replay", "replay", tooltip="Assemble the export's task again from today's project"),
         Binding("f", "fork", "fork", show=False, tooltip="Start a session from the moment of the export"),
         Binding("x", "stats", "stats", tooltip="Compare modes and sessions by tokens, cost and corrections"),
+        Binding(
+            "a", "ask", "ask", tooltip="Send the export to the model that you named, and record its answer"
+        ),
+        Binding("A", "answer", "paste answer", show=False, tooltip="Paste in the answer that the export got"),
         Binding("z", "undo", "undo", show=False, tooltip="Undo the last decision of this row's session"),
     ]
+    FOOTER = ("trace", "search", "view", "diff", "why", "replay", "ask", "stats")
     LEGEND = "● an export   ◆ a decision or other event\nEnter opens an export, and traces a model's answer."
 
     def on_paste(self, event: events.Paste) -> None:
@@ -55,7 +63,9 @@ class HistoryScreen(Timeline):
     def on_row_list_chosen(self) -> None:
         entry = self.list.current
         if entry and entry.kind == "turn" and entry.label == "assistant":
-            self._open(lambda: self.turn(entry), lambda turn: turn and self._trace(turn.text, entry.session))
+            self._open(
+                lambda: self.turn(entry), lambda turn: self._trace(turn.text if turn else None, entry.session)
+            )
         elif entry and entry.kind == "export":
             self.with_export(
                 lambda export: look_back(self.app.workspace, export), lambda seen: self.show(ExportView(seen))
@@ -127,6 +137,21 @@ class HistoryScreen(Timeline):
 
     def action_why(self) -> None:
         self.with_export(lambda export: export, lambda export: ask_why(self, export))
+
+    def action_ask(self) -> None:
+        self.with_export(lambda export: (export, named_endpoint()), lambda found: self.show(AskView(*found)))
+
+    def action_answer(self) -> None:
+        def ask(export: Export) -> None:
+            def keep(text: str | None) -> None:
+                if text is not None:
+                    self.engine(lambda: record_answer(self.app.workspace, export, text), self.say)
+                    self.reload()
+
+            hint = "The task and the answer become the session's next turns."
+            self.app.push_screen(AskText(f"The answer to export {export.id}", hint), keep)
+
+        self.with_export(lambda export: export, ask)
 
     def action_stats(self) -> None:
         self.app.push_screen(StatsView())

@@ -140,13 +140,13 @@ class Timeline(BaseScreen):
     def _plot(self, entry: Entry | None) -> None:
         if entry is None or entry.session != self._charted:
             self._charted = entry.session if entry else None
-            numbers = reversed(self.exports_of(entry.session)) if entry else ()
+            numbers = self.exports_of(entry.session) if entry else ()
             self._chart.meters = {
                 number: self._meters[number] for number in numbers if number in self._meters
             }
         self._chart.chosen = entry.number if entry and entry.kind == "export" else None
         self._chart.display = bool(self._chart.meters)
-        self._chart.refresh()
+        self._chart.refresh(layout=True)
 
     def _draw(self, entry: Entry, width: int) -> Text:
         colours = palette(self.app)

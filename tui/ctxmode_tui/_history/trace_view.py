@@ -6,12 +6,15 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
+from ctxmode._ask.confirming import plan_from_trace
+from ctxmode._ask.endpoint import named_endpoint
 from ctxmode._engine.curation import Curation
 from ctxmode._history.cleaning import Cleaned, Remedy, clean
 from ctxmode._history.hindsight import look_back
 from ctxmode._history.sources import Source, Trace
 from ctxmode._log.exports import find_export
 from ctxmode_tui._history.browser import Browser
+from ctxmode_tui._history.calling import ConfirmView
 from ctxmode_tui._history.export_view import ExportView
 from ctxmode_tui._history.prompt_view import PromptView
 from ctxmode_tui._shell.text import counted, fit, one_line, plain, tail
@@ -21,7 +24,8 @@ class TraceView(Browser[Source]):
     """`remedies` has, for each source, what `s` would supersede."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "clean", "supersede and export"),
+        Binding("s", "clean", "supersede"),
+        Binding("c", "confirm", "confirm"),
         Binding("o", "open", "open export"),
     ]
 
@@ -76,6 +80,12 @@ class TraceView(Browser[Source]):
             )
         else:
             self.say("No export carried it: it was part of the conversation itself.")
+
+    def action_confirm(self) -> None:
+        self.engine(
+            lambda: (plan_from_trace(self.app.workspace, self._found), named_endpoint()),
+            lambda found: self.app.push_screen(ConfirmView(*found)),
+        )
 
     def action_clean(self) -> None:
         source, workspace = self.list.current, self.app.workspace

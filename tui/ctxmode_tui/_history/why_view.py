@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from ctxmode._engine.curation import Curation
+from ctxmode._errors import InputError
 from ctxmode._finder import find
 from ctxmode._history.why import Why, why
 from ctxmode._log.exports import Export, export_ranking
@@ -37,11 +38,14 @@ def ask_why(screen: Timeline, export: Export) -> None:
     def choices(query: str) -> list[Choice[str]]:
         ranking = export_ranking(app.workspace.log, export.id)
         found = matching([Choice(e["id"], e["id"], e["reason"]) for e in ranking if not e["included"]], query)
-        if query.strip():
-            found += [Choice(match.id, match.id) for match in find(app.workspace.snapshot, query)]
-        return list({choice.value: choice for choice in reversed(found)}.values())[::-1] or [
-            Choice(query, query)
-        ] * bool(query)
+        if not query.strip():
+            return found
+        try:
+            elsewhere = [match.id for match in find(app.workspace.snapshot, query)]
+        except InputError:
+            elsewhere = [] if found else [query]
+        listed = {choice.value for choice in found}
+        return found + [Choice(item, item) for item in elsewhere if item not in listed]
 
     def explain(item: str | None) -> None:
         if item:
