@@ -16,7 +16,7 @@ from ctxmode._files.reading import Unreadable, read_text
 from ctxmode._request import checked_settings
 from ctxmode._tokens import counter
 
-Answerer = Callable[[Packed], str]
+Answerer = Callable[[Packed], str | None]
 
 
 def evaluate(
@@ -68,9 +68,8 @@ def _run(
         signal_tokens=signal * (packed.tokens - packed.task_tokens) // labelled if labelled else 0,
         whole_tokens=_pasted_whole(case, packed),
     )
-    if answer and case.answer_text:
-        result.answer = answer(packed)
-        lacking = [text for text in case.answer_text if not holds(result.answer, text)]
+    if answer and case.answer_text and (said := answer(packed)) is not None:
+        result.answer, lacking = said, [text for text in case.answer_text if not holds(said, text)]
         result.answer_misses = [Miss("answer_text", text, "the answer does not say it") for text in lacking]
     return result
 

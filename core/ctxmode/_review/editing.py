@@ -1,12 +1,13 @@
 """Lets a person change a proposed fix before accepting it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ctxmode._errors import InputError
+from ctxmode._manifest.model import Manifest
 from ctxmode._review.finding import Change, Finding
-from ctxmode._vocabulary import AXES, TIERS
+from ctxmode._vocabulary import AUTHORITIES, AXES, LIFECYCLES, TIERS
 
 _SEPARATOR = re.compile(r"[,，、;；]")
 _VALUE_NAMES = {"glossary": "terms", "synonyms": "terms", "types": "weight"}
@@ -24,6 +25,19 @@ def editable(finding: Finding) -> dict[str, str]:
     if kind == "amend":
         return {_value_name(detail): _text(detail.get("new") or "")}
     return {}
+
+
+def editable_in_all(findings: Sequence[Finding]) -> dict[str, str]:
+    """The parts that all these fixes have. Where their values differ, the value is empty."""
+    first, *others = map(editable, findings)
+    shared = (part for part in first if all(part in other for other in others))
+    return {part: first[part] * all(other[part] == first[part] for other in others) for part in shared}
+
+
+def choices_for(manifest: Manifest) -> dict[str, list[str]]:
+    """The values allowed in those parts that take one of a few."""
+    tags = {"type": manifest.type_weights, "lifecycle": LIFECYCLES, "authority": AUTHORITIES}
+    return {part: list(map(str, values)) for part, values in (tags | {"weight": TIERS}).items()}
 
 
 def edited(finding: Finding, edits: Mapping[str, str]) -> list[Change]:

@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ctxmode._cli.commands.asking import endpoint_options, model_option, take_endpoint_flags
 from ctxmode._cli.invocation import Invocation, json_option, pass_invocation
 from ctxmode._cli.output import progress_bar, say, warn, write_json, write_line, write_table
+from ctxmode._errors import InputError
 from ctxmode._vocabulary import ENCODINGS, MODES, one_of
 
 if TYPE_CHECKING:
+    from ctxmode._ask.examining import Examiner
+    from ctxmode._eval.cases import CaseFile
     from ctxmode._eval.results import Result
 
 
@@ -33,6 +37,9 @@ if TYPE_CHECKING:
 @click.option(
     "--group", metavar="NAME", default="", help="Run only this group; with --save, the case's group."
 )
+@click.option("--ask", is_flag=True, help="Also check a model's answers against each case's answer_text.")
+@model_option
+@endpoint_options
 @json_option
 @pass_invocation
 def evaluate(
@@ -44,6 +51,7 @@ def evaluate(
     save: int | None,
     name: str,
     group: str,
+    ask: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -61,13 +69,15 @@ def evaluate(
     file.keep_only(name, group)
     thresholds = [parse_threshold(floor, dict.fromkeys(c.group for c in file.cases)) for floor in floors]
     chosen = [one_of((*MODES, "all"), mode, "mode") for listed in modes for mode in listed.split(",")]
+    chosen = list(MODES if "all" in chosen else dict.fromkeys(chosen))
+    endpoint_flags = take_endpoint_flags(flags)
+    examiner = _examiner(file, len(chosen) or 1, endpoint_flags) if ask else None
     workspace = invocation.indexed()
     warn(workspace.snapshot.manifest_warnings)
     with progress_bar("Evaluating") as progress:
-        results = running.evaluate(
-            workspace, file, MODES if "all" in chosen else chosen, progress=progress, **flags
-        )
-    failed = list(failures(results, thresholds))
+        answer = examiner.answer if examiner else None
+        results = running.evaluate(workspace, file, chosen, answer=answer, progress=progress, **flags)
+    failed = [*(examiner.failures if examiner else ()), *failures(results, thresholds)]
     if as_json:
         write_json({"modes": [_shape(mode, listed) for mode, listed in results.items()], "failures": failed})
     else:
@@ -77,6 +87,17 @@ def evaluate(
         say(failure)
     if failed:
         raise click.exceptions.Exit(1)
+
+
+def _examiner(file: "CaseFile", modes: int, flags: dict[str, Any]) -> "Examiner":
+    from ctxmode._ask.endpoint import named_endpoint
+    from ctxmode._ask.examining import Examiner
+
+    endpoint, calls = named_endpoint(**flags), modes * sum(bool(case.answer_text) for case in file.cases)
+    if not calls:
+        raise InputError(f"No case in {file.file} has answer_text, so there is nothing to ask.")
+    say(f"Making {calls} call{'s' * (calls != 1)} to {endpoint.describe()}.")
+    return Examiner(endpoint)
 
 
 def _save(invocation: Invocation, export: int, cases: Path, name: str, group: str, as_json: bool) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ctxmode._cli.invocation import Invocation, json_option, pass_invocation
-from ctxmode._cli.output import say, warn, write_json, write_line
+from ctxmode._cli.output import say, warn, write_json, write_line, write_table
 
 if TYPE_CHECKING:
     from ctxmode._log.events import Event
@@ -89,6 +89,23 @@ def snooze(invocation: Invocation, names: tuple[str, ...], days: int) -> None:
 
     curation, queue = invocation.curation(indexed=False), _queue(invocation)
     _report(answering.snooze(curation, queue, answering.choose(queue, names), days))
+
+
+@review.command("map")
+@click.argument("folder", default=".")
+@click.option("--depth", metavar="N", type=click.IntRange(0), default=2, help="Levels to show.  [default: 2]")
+@json_option
+@pass_invocation
+def show_map(invocation: Invocation, folder: str, depth: int, as_json: bool) -> None:
+    """Show tags and tokens by folder, and how much is confirmed."""
+    from ctxmode._review.project_map import project_map, within
+
+    folders = within(project_map(invocation.indexed().standing(None)), folder, depth)
+    if as_json:
+        write_json({"folders": [own.to_dict() for own in folders]})
+        return
+    rows = [(own.path, own.files, own.size(), own.percent(own.confirmed), own.main_tags()) for own in folders]
+    write_table(("folder", "files", "tokens", "confirmed", "tags"), rows)
 
 
 def _queue(invocation: Invocation) -> "Queue":

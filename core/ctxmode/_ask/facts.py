@@ -1,0 +1,62 @@
+"""The parts of a sentence that a summary must not lose or invent: names, numbers, dates and negations."""
+
+import re
+
+from ctxmode._conversation.wording import any_of, folded
+from ctxmode._history.wording import names, rarity, words
+from ctxmode._index.terms import UNSPACED_RUN, stem
+
+# Libraries and products are often typed in lower case, and then only their rarity tells them from words.
+_NAME_RARITY = 0.8
+_CAPITALISED = re.compile(r"(?<=[\w,;] )[A-Z][A-Za-z]+|\b[A-Z]{2,}\b|(?<=`)[\w./-]+(?=`)", re.A)
+_FIGURE = re.compile(
+    r"[0-9]+(?:[-.,:/][0-9]+)*|(?:周|星期|礼拜)[一二三四五六日天]|[今明昨后]天|[上下本][周月]"
+    r"|[二两三四五六七八九十百千万][零一二两三四五六七八九十百千万]*|一(?=[月日号天次年秒分小])"
+)
+_DAY = any_of(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|yesterday|january|february|march|april"
+    r"|june|july|august|september|october|november|december)\b"
+)
+_NEGATION = any_of(
+    r"\b(?:not|no|never|none|nothing|neither|nor|without|cannot|avoid|instead of|rather than)\b|n't\b",
+    r"(?:不[要能再得许可]?|没有?|别|勿|未|禁止|无需)(?:使?用)?",
+)
+_CARRIERS = frozenset(map(stem, ["use", "want", "longer", "yet", "ever", "need"]))
+
+
+def terms_in(text: str) -> set[str]:
+    """The words that carry meaning."""
+    return {word.term for word in words(text)}
+
+
+def facts_in(text: str) -> set[str]:
+    """Each in one spelling. A negation is held with what it denies, so that a swap of two names shows."""
+    plain = folded(text)
+    figures = {re.sub(r",(?=[0-9]{3}\b)", "", figure) for figure in _FIGURE.findall(plain)}
+    said = words(text, segmented=True)
+    spelt_out = {word.term for word in said if word.term.isdigit() and text[word.start].isalpha()}
+    in_chinese = UNSPACED_RUN.search(text) is not None
+    rare = {
+        word.term
+        for word in said
+        if word.spelling[0].isalpha()
+        and ((in_chinese and word.spelling.isascii()) or rarity(word.spelling) >= _NAME_RARITY)
+    }
+    named = {name.term for name in names(text)} | terms_in(" ".join(_CAPITALISED.findall(text)))
+    days = terms_in(" ".join(_DAY.findall(plain)))
+    return figures | spelt_out | rare | named | days | _denials(plain)
+
+
+def lacks(text: str, facts: set[str]) -> set[str]:
+    """Those of the facts that a text does not have, in whatever letter case."""
+    plain_words = {term for term in terms_in(text) if not term[0].isdigit()}
+    return facts - facts_in(text) - plain_words
+
+
+def _denials(plain: str) -> set[str]:
+    denials = set()
+    for negation in _NEGATION.finditer(plain):
+        rest = re.split(r"[,;.!?](?:\s|$)", plain[negation.end() :])[0]
+        denied = next((word.term for word in words(rest) if word.term not in _CARRIERS), "")
+        denials.add(f"not {denied}")
+    return denials

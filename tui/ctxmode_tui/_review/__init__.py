@@ -1,0 +1,1 @@
+"""The Review screen: the weekly queue, and the map of the project."""

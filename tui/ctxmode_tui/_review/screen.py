@@ -1,0 +1,129 @@
+"""The Review screen's keys."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from ctxmode._log.events import Event
+from ctxmode._review import answering
+from ctxmode._review.editing import choices_for, editable_in_all
+from ctxmode._review.finding import Finding
+from ctxmode._review.project_map import Folder, project_map
+from ctxmode_tui._publish import open_publish
+from ctxmode_tui._review.board import Board
+from ctxmode_tui._review.fix_form import FixForm
+from ctxmode_tui._review.map_view import MapView
+from ctxmode_tui._shell.text import counted
+
+_ANSWERS: dict[str, Callable[..., list[Event]]] = {
+    "accept": answering.accept,
+    "dismiss": answering.dismiss,
+    "snooze": answering.snooze,
+}
+
+
+class ReviewScreen(Board):
+    """A small letter answers the marked rows or the one under the cursor; its capital, the whole group."""
+
+    CSS_PATH = "review.tcss"
+    BINDING_GROUP_TITLE = "The review"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "answer('accept')", "accept", tooltip="Apply the proposed fix"),
+        Binding("e", "edit", "edit", tooltip="Change the fix, then apply it"),
+        Binding("d", "answer('dismiss')", "dismiss", tooltip="Keep it away until its evidence changes"),
+        Binding("s", "answer('snooze')", "snooze", tooltip="Keep it away for a week"),
+        Binding("A", "answer('accept', True)", "accept group", tooltip="Accept the whole group"),
+        Binding("E", "edit(True)", "edit group", show=False, tooltip="Edit the whole group's fixes"),
+        Binding("D", "answer('dismiss', True)", "dismiss group", show=False, tooltip="Dismiss the group"),
+        Binding("S", "answer('snooze', True)", "snooze group", show=False, tooltip="Snooze the group"),
+        Binding("z", "undo", "undo", tooltip="Undo the last step"),
+        Binding("m", "map", "map", tooltip="Show tags and tokens by folder"),
+        Binding("P", "publish", "publish", tooltip="Share your decisions through the manifest"),
+        Binding("r", "reload", "check again", show=False, tooltip="Check again, after editing a file"),
+        Binding("escape", "clear", "clear", show=False, tooltip="Clear the marks"),
+    ]
+    FOOTER = ("accept", "edit", "dismiss", "snooze", "undo", "map", "publish", "accept group")
+    LEGEND = "! needs action, and fails `ctxmode review --check`\nEnter or tab goes to the pane, to scroll it."
+
+    def action_answer(self, verb: str, group: bool = False) -> None:
+        if findings := self._chosen(group):
+            self._answer(findings, _ANSWERS[verb], self.refuse)
+
+    def action_edit(self, group: bool = False) -> None:
+        if not (findings := self._chosen(group)):
+            return
+        if not (proposed := editable_in_all(findings)):
+            self.refuse("There is nothing to change in this fix. Accept it, dismiss it or snooze it.")
+            return
+        title = f"Fix for {findings[0].item if len(findings) == 1 else counted(len(findings), 'finding')}"
+        choices = choices_for(self.app.workspace.snapshot.manifest)
+
+        def ask(values: Mapping[str, str], problem: str = "") -> None:
+            self.app.push_screen(FixForm(title, problem or findings[0].suggestion, values, choices), apply)
+
+        def apply(values: dict[str, str] | None) -> None:
+            if values is not None:
+                edits = {part: value for part, value in values.items() if value != proposed[part]}
+                self._answer(findings, partial(answering.accept, edits=edits), lambda why: ask(values, why))
+
+        ask(proposed)
+
+    def action_undo(self) -> None:
+        def tell(step: list[Event]) -> None:
+            self.say(f"Undid: {answering.describe_step(step)}")
+            self.return_to = step[0].detail.get("finding")
+
+        self.engine(self.app.curation.undo, tell)
+        self.reload()
+        self.app.hold_keys_until(lambda: self.app.jobs.caught_up)
+
+    def action_map(self) -> None:
+        def show(folders: list[Folder]) -> None:
+            self.say("")
+            if self.is_active:
+                self.app.push_screen(MapView(folders))
+
+        self.say("Counting tokens…")
+        self.engine(lambda: project_map(self.app.workspace.standing(None)), show, latest="map")
+        self.app.hold_keys_until(lambda: self.app.jobs.caught_up)
+
+    def action_publish(self) -> None:
+        open_publish(self)
+
+    def action_reload(self) -> None:
+        self.engine(self.app.workspace.refresh, lambda _: self.say("Checked again."))
+        self.reload()
+
+    def action_clear(self) -> None:
+        self.list.clear_marks()
+        self.list.focus()
+
+    def on_row_list_chosen(self) -> None:
+        self.pane.focus()
+
+    def _chosen(self, group: bool) -> list[Finding]:
+        here = self.list.current
+        if not (self.queue and here):
+            self.refuse("Nothing is left to answer." if self.queue else "The checks are still running.")
+            return []
+        if not group:
+            return self.list.targets
+        return self.queue.snoozed if here in self.queue.snoozed else self.queue.groups()[here.group]
+
+    def _answer(
+        self, findings: Sequence[Finding], answer: Callable[..., list[Event]], failed: Callable[[str], object]
+    ) -> None:
+        def refuse(message: str) -> None:
+            self.return_to = findings[0].id
+            failed(message)
+
+        if queue := self.queue:
+            self.engine(
+                partial(answer, self.app.curation, queue, findings),
+                lambda step: self.say(f"{answering.describe_step(step)}. Press z to undo."),
+                failed=refuse,
+            )
+            self.take_out(queue, findings)
+            self.reload()
