@@ -7,7 +7,7 @@ from ctxmode._history.wording import names, rarity, words
 from ctxmode._index.terms import UNSPACED_RUN, stem
 
 # Libraries and products are often typed in lower case, and then only their rarity tells them from words.
-_NAME_RARITY = 0.8
+_NAME_RARITY = 0.7
 _CAPITALISED = re.compile(r"(?<=[\w,;] )[A-Z][A-Za-z]+|\b[A-Z]{2,}\b|(?<=`)[\w./-]+(?=`)", re.A)
 _FIGURE = re.compile(
     r"[0-9]+(?:[-.,:/][0-9]+)*|(?:周|星期|礼拜)[一二三四五六日天]|[今明昨后]天|[上下本][周月]"
@@ -51,6 +51,18 @@ def lacks(text: str, facts: set[str]) -> set[str]:
     """Those of the facts that a text does not have, in whatever letter case."""
     plain_words = {term for term in terms_in(text) if not term[0].isdigit()}
     return facts - facts_in(text) - plain_words
+
+
+def figures_swapped(text: str, source: str) -> bool:
+    """Whether the figures come in another order while the words do not, so that they changed owners."""
+
+    def order(own: str, other: str, figures: bool) -> list[str]:
+        shared = terms_in(other)
+        terms = (word.term for word in words(own) if word.term in shared)
+        return list(dict.fromkeys(term for term in terms if term[0].isdigit() == figures))
+
+    same_words = order(text, source, False) == order(source, text, False)
+    return same_words and order(text, source, True) != order(source, text, True)
 
 
 def _denials(plain: str) -> set[str]:

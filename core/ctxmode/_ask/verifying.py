@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ctxmode._ask.facts import facts_in, lacks, terms_in
+from ctxmode._ask.facts import facts_in, figures_swapped, lacks, terms_in
 from ctxmode._conversation.sentences import sentences
 from ctxmode._conversation.summary import Line
 
@@ -16,6 +16,7 @@ _HEAD = re.compile(
 )
 _CITATION = re.compile(r"[(\[（]\s*turns?[\s:]*([0-9]{1,9})[^)\]）]{0,20}[)\]）]", re.I)
 _BULLET = re.compile(r"\s*(?:[-*•]|[0-9]{1,2}[.)])\s+")
+_NOTHING = re.compile(r"\W*(none|nothing|n/a|暂?[无没]有?)\W*", re.I)
 _LONGEST_LINE = 1000
 _LEAST_SUPPORT = 0.5
 _LEAST_NEW_TERMS = 2
@@ -56,7 +57,7 @@ def lines_written(answer: str) -> Iterator[Written]:
         if bullet := _BULLET.match(line):
             line = line[bullet.end() :]
         cited, text = _CITATION.search(line), " ".join(_CITATION.sub("", line).split()).replace(" .", ".")
-        if head and terms_in(text):
+        if head and terms_in(text) and not _NOTHING.fullmatch(text):
             yield Written(head, text, int(cited[1]) if cited else 0)
 
 
@@ -114,4 +115,5 @@ def _is_faithful(line: str, source: str, turn: str) -> bool:
     invented = lacks(source, facts_in(line))
     # A name may come from elsewhere in the turn, but a number or a negation there is about something else.
     invented -= {term for term in terms_in(turn) if not term[0].isdigit()}
-    return len(line) <= _LONGEST_LINE and not invented and not lacks(line, facts_in(source))
+    lost = lacks(line, facts_in(source))
+    return len(line) <= _LONGEST_LINE and not (invented or lost or figures_swapped(line, source))

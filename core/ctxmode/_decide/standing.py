@@ -33,6 +33,7 @@ class Standing:
         self.retirements = Layer[Ruling](snapshot.corpus.size)
         self.slices: list[tuple[Ruling, int]] = []
         self.orphans: list[Event] = []
+        self.targets: dict[Event, Target] = {}
         self.tag_decisions: list[tuple[Target, dict[str, Any]]] = []
         self.session_choices: dict[str, Ruling | None] = {}
         self.session_retirements: dict[str, Ruling | None] = {}
@@ -105,7 +106,8 @@ class Standing:
             table[item] = self._ruling(event, item)
 
     def _apply(self, event: Event, item: str) -> None:
-        target = self._follow(event, item, "anchor")
+        if target := self._follow(event, item, "anchor"):
+            self.targets[event] = target
         if event.kind == "restore":
             self._restore(event, target)
         elif target is None:

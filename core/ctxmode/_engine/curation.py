@@ -121,7 +121,7 @@ class Curation(Decisions):
         detail = {"request": request, "meter": packed.meter(), "warnings": packed.warnings}
         shape = packed.to_dict()
         for item, candidate in zip(shape["items"], packed.candidates, strict=True):
-            item |= {"outcome": candidate.outcome, "role": candidate.role, "mark": candidate.mark}
+            item |= {name: getattr(candidate, name) for name in ("outcome", "role", "mark", "head")}
         texts = {candidate.id: candidate.text for candidate in packed.included}
         number = store_export(
             self.workspace.log, self.name, shape, packed.request.task, texts, detail, self.actor

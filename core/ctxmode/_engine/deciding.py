@@ -17,6 +17,7 @@ from ctxmode._engine.warnings import masked_warning
 from ctxmode._engine.workspace import Workspace
 from ctxmode._errors import CtxmodeError, InputError
 from ctxmode._log.events import AGENT, PERSON, Entry, Event, Scope, last_step, record, undo_step
+from ctxmode._manifest.publications import take_back
 from ctxmode._request import checked_session_name, checked_text
 from ctxmode._secrets import mask
 from ctxmode._sources.notes import looks_like_log
@@ -101,6 +102,8 @@ class Decisions:
 
     def note(self, text: str, *, always: bool = False) -> Decided:
         """Add a note. A stack trace or log is recognised, and its frames lift the code that they name."""
+        if always and self.actor == AGENT:
+            raise InputError("Only a person can make a rule always-on, not an agent.")
         text, warnings = self.masked(checked_text(text, "note"), "the note")
         detail = {"text": text, "always": always, "type": "log" if looks_like_log(text) else "note"}
         log = self.workspace.log
@@ -127,6 +130,8 @@ class Decisions:
             if self.actor == AGENT and step[0].actor != AGENT:
                 raise InputError("The last decision was not an agent's, so an agent cannot undo it.")
             undo_step(self.workspace.log, self.name, step, self.actor)
+            if step[0].kind == "publish":
+                take_back(self.workspace.root, step[0])
         return step
 
     def record(self, entries: Iterable[Entry]) -> list[Event]:
@@ -148,8 +153,9 @@ class Decisions:
         )
         standing, entries, warnings = self.standing(), [], []
         for subject in subjects:
-            if self.actor == AGENT and kind != "tag":
-                require_agent_may(self.workspace.log, standing.snapshot, self.name, kind, *subject)
+            if self.actor == AGENT:
+                workspace = self.workspace
+                require_agent_may(workspace.log, workspace.standing, self.name, kind, *subject, detail)
             retired = [ruling for ruling in standing.rulings_on(*subject) if ruling.kind in RETIREMENTS]
             if kind == "pin" and retired:
                 warnings.append(

@@ -17,6 +17,7 @@ from ctxmode._index.store import IndexStore, Progress
 from ctxmode._log.database import Log
 from ctxmode._log.events import decisions_in_force
 from ctxmode._manifest.amending import amended
+from ctxmode._manifest.publications import without_published
 from ctxmode._manifest.reading import parse_manifest, read_manifest_text
 
 # Listing a project of this size takes a few milliseconds, so it is done for every call.
@@ -90,8 +91,9 @@ class Workspace:
         self, session: str | None, snapshot: Snapshot | None = None, as_of: str | None = None
     ) -> Standing:
         """The decisions in force for a session; with None, the project's alone."""
-        events = decisions_in_force(self.log, session)
-        return Standing(amended(snapshot or self.snapshot, events), session, events, as_of)
+        snapshot = snapshot or self.snapshot
+        events = without_published(decisions_in_force(self.log, session), snapshot.manifest_text)
+        return Standing(amended(snapshot, events), session, events, as_of)
 
     def index_report(self) -> dict[str, Any]:
         """What `index --json` prints."""

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +56,8 @@ class CaseFile:
         for line, record in records_in(file_text(file), file):
             try:
                 case = self._case(line, record)
+                if case.name in lines and case.name == f"line {line}":  # an array on one line
+                    case = replace(case, name=f"case {len(self.cases) + 1}")
                 if case.name in lines:
                     raise InputError(f"The name {case.name!r} is already used on line {lines[case.name]}.")
             except InputError as error:

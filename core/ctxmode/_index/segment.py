@@ -69,8 +69,9 @@ def _unpack(packed: bytes) -> list[str]:
 def build_segment(root: Path, stamps: Iterable[tuple[str, Sequence[int]]]) -> bytes:
     """Read and index these files."""
     from ctxmode._split import is_document, split
+    from ctxmode._tag.copies import copy_kind
     from ctxmode._tag.front_matter import read_front_matter
-    from ctxmode._tag.inference import infer_tags, traits_of
+    from ctxmode._tag.inference import infer_tags
 
     files: list[FileRecord] = []
     rows: list[tuple[int, ...]] = []
@@ -83,7 +84,9 @@ def build_segment(root: Path, stamps: Iterable[tuple[str, Sequence[int]]]) -> by
         except Unreadable as reason:
             files.append(FileRecord(path, list(stamp), str(reason), "", {}, len(rows), 0, 0, 0))
             continue
-        pieces, traits = split(path, text), traits_of(path, text)
+        pieces, traits = split(path, text), dict[str, Any]()
+        if kind := copy_kind(path, text):
+            traits["copy"] = kind
         if is_document(path) and (validity := read_front_matter(text)):
             traits["validity"] = validity
         own = zlib.compress(_BREAK.join(piece.text for piece in pieces).encode(), 1)

@@ -13,7 +13,8 @@ from ctxmode._index.snapshot import Snapshot
 from ctxmode._index.terms import chunks, word_terms
 from ctxmode._split import is_code, split
 from ctxmode._split.piece import Piece
-from ctxmode._tag.inference import infer_tags, traits_of
+from ctxmode._tag.copies import copy_kind
+from ctxmode._tag.inference import infer_tags
 
 COMMITS_SEARCHED = 5000
 _MOST_VERSIONS = 2500
@@ -52,7 +53,7 @@ def removals(snapshot: Snapshot, words: set[bytes]) -> dict[str, Removal]:
     for version, raw in _contents(snapshot, versions if wanted else []):
         text = raw.decode(errors="replace") if len(raw) <= _LARGEST_VERSION_BYTES else ""
         held = wanted.intersection(chunks(_COMMENT.sub("", text)))
-        if not held or "copy" in traits_of(version.path, text):
+        if not held or copy_kind(version.path, text):
             continue
         text = plain_text(decode(raw))
         for name, body in _definitions(version.path, text, {word.decode() for word in held}):
@@ -79,7 +80,7 @@ def dated(snapshot: Snapshot, removal: Removal) -> Removal:
 
 def _is_product_code(path: str) -> bool:
     """Tests, examples and vendored copies do not define the project's names."""
-    if not is_code(path) or "copy" in traits_of(path, ""):
+    if not is_code(path) or copy_kind(path, ""):
         return False
     return infer_tags(path, [Piece(1, 1, "", "text", "")])[0][0] not in ("test", "doc")
 

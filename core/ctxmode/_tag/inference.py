@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from ctxmode._split import is_code, is_document, is_log
 from ctxmode._split.piece import Piece
@@ -33,11 +32,6 @@ _STRONG_HEADING = re.compile(
     r"^(hard rules?|invariants?|硬性(规定|规则|要求)|红线|强制(规定|规则|要求))$", re.I
 )
 _WEAK_HEADING = re.compile(r"^(discussion|ideas|open questions|alternatives.*|讨论.*|想法|备选.*)$", re.I)
-
-_GENERATED_NAME = re.compile(r"[.-]min\.\w+$|\.map$|[.-]lock(\.\w+)?$|_pb2(_grpc)?\.py$|\.pb\.\w+$|go\.sum$")
-_GENERATED_HEAD = re.compile(r"@generated|code generated .* do not edit|auto-?generated (by|file|from)", re.I)
-_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|externals|site-packages)/", re.I)
-_TRANSLATED = re.compile(r"\.(po|pot|xlf|xliff)$", re.I)
 
 
 def infer_tags(path: str, pieces: Sequence[Piece]) -> list[Tags]:
@@ -75,14 +69,3 @@ def _file_type(path: str) -> str:
     if is_code(path) or path.lower().endswith(".ipynb"):
         return "doc" if _DOCS_FOLDER.match(path) else "code"
     return "doc"
-
-
-def traits_of(path: str, text: str) -> dict[str, Any]:
-    """Facts about a whole file that the index keeps. `copy` says why it is not an original."""
-    if _VENDORED.search(path):
-        return {"copy": "vendored"}
-    if _GENERATED_NAME.search(path) or _GENERATED_HEAD.search(text, 0, 500):
-        return {"copy": "generated"}
-    if _TRANSLATED.search(path):
-        return {"copy": "translated"}
-    return {}

@@ -73,6 +73,12 @@ class Tagging:
         """For each axis, whether the tag is inferred, from the manifest or from a decision."""
         return {axis: (layer.of(item) or (0, INFERRED))[1] for axis, layer in self._layers.items()}
 
+    def given(self, axis: str, sources: Sequence[str] = (MANIFEST, DECISION)) -> Flags:
+        """The items whose tag on this axis was not inferred, but came from one of these sources."""
+        layer = self._layers[axis]
+        flags: Flags = np.array([*(source in sources for _, source in layer.values), False])[layer.winner]
+        return flags
+
     @cached_property
     def confirmed(self) -> Flags:
         """The items with any tag that a person or the manifest gave."""

@@ -11,10 +11,10 @@ from ctxmode._review import answering
 from ctxmode._review.editing import choices_for, editable_in_all
 from ctxmode._review.finding import Finding
 from ctxmode._review.project_map import Folder, project_map
-from ctxmode_tui._publish import open_publish
 from ctxmode_tui._review.board import Board
 from ctxmode_tui._review.fix_form import FixForm
 from ctxmode_tui._review.map_view import MapView
+from ctxmode_tui._review.publishing import open_publish
 from ctxmode_tui._shell.text import counted
 
 _ANSWERS: dict[str, Callable[..., list[Event]]] = {
@@ -45,7 +45,9 @@ class ReviewScreen(Board):
         Binding("escape", "clear", "clear", show=False, tooltip="Clear the marks"),
     ]
     FOOTER = ("accept", "edit", "dismiss", "snooze", "undo", "map", "publish", "accept group")
-    LEGEND = "! needs action, and fails `ctxmode review --check`\nEnter or tab goes to the pane, to scroll it."
+    LEGEND = (
+        "! needs action, and fails `ctxmode review --check`\nEnter or tab goes to the pane, to scroll it."
+    )
 
     def action_answer(self, verb: str, group: bool = False) -> None:
         if findings := self._chosen(group):

@@ -1,0 +1,1 @@
+"""Shares local decisions through the manifest, and proposes a first one."""

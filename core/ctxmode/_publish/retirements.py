@@ -1,0 +1,70 @@
+"""Writes the supersessions and archivings that local decisions give."""
+
+import numpy as np
+
+from ctxmode._arrays import Flags, Ints
+from ctxmode._decide.standing import Standing
+from ctxmode._decide.targets import locate, match
+from ctxmode._manifest.draft import Draft
+from ctxmode._publish.covering import cover, spelled
+
+
+def write_retirements(draft: Draft, wanted: Standing) -> None:
+    """Narrow the manifest's entries to what is still retired as they say, then add the new ones."""
+    snapshot, manifest, fates = wanted.snapshot, wanted.snapshot.manifest, _fates(wanted)
+    ruled = np.zeros(snapshot.corpus.size, np.bool_)
+    for event, target in wanted.targets.items():
+        ruled[target.items] |= event.scope == "project" and event.kind != "tag"
+
+    def narrowed(items: Ints, fate: str) -> list[str] | None:
+        overruled = ruled[items] & (fates[items] != fate)
+        return cover(snapshot, items[~overruled]) if overruled.any() else None
+
+    archived = match(snapshot, manifest.archived).items
+    for pattern in (own for own in manifest.archived if not own.startswith("!")):
+        items = np.intersect1d(match(snapshot, [pattern]).items, archived)
+        if (rest := narrowed(items, "archive")) is not None:
+            draft.replace("archived", pattern, None)
+            for part in rest:
+                draft.add("archived", part)
+    for entry in manifest.superseded:
+        target = locate(snapshot, entry.item.lstrip("/")) or match(snapshot, [entry.item])
+        if (rest := narrowed(target.items, f"supersede {(entry.by or '').lstrip('/')}")) is not None:
+            draft.replace("superseded", entry.item, None)
+            for part in rest:
+                _supersede(draft, part, entry.by, entry.reason)
+    _add_decided(draft, wanted)
+
+
+def retirements_differ(wanted: Standing, shared: Standing) -> Flags:
+    """The items whose status, or replacement, is not the same in the two."""
+    flags: Flags = _fates(wanted) != _fates(shared)
+    return flags
+
+
+def _add_decided(draft: Draft, wanted: Standing) -> None:
+    snapshot, archived_files = wanted.snapshot, [np.zeros(0, np.int64)]
+    for ruling, items in wanted.retirements.standing():
+        if not (ruling.event and ruling.target):
+            continue
+        whole = len(items) == len(ruling.target.items)
+        if ruling.kind == "archive" and whole and ruling.item in snapshot.corpus.file_numbers:
+            archived_files.append(items)
+            continue
+        for pattern in [spelled(snapshot, ruling.item)] if whole else cover(snapshot, items):
+            if ruling.kind == "archive":
+                draft.add("archived", pattern)
+            else:
+                _supersede(draft, pattern, ruling.by, ruling.reason)
+    for pattern in cover(snapshot, np.concatenate(archived_files)):
+        draft.add("archived", pattern)
+
+
+def _supersede(draft: Draft, item: str, by: str | None, reason: str) -> None:
+    draft.put_rule("superseded", {"item": item, "by": by, "reason": reason or None})
+
+
+def _fates(standing: Standing) -> "np.ndarray[tuple[int], np.dtype[np.object_]]":
+    layer = standing.retirements
+    names = ["archive" if own.kind == "archive" else f"supersede {own.by or ''}" for own in layer.values]
+    return np.array([*names, ""], object)[layer.winner]
