@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import importlib
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -137,8 +136,7 @@ class CtxmodeApp(App[None]):
         if name == self.current_mode or not self.is_open:
             return
         if name != "curate" and name not in self._modes:
-            module = importlib.import_module(f"ctxmode_tui._{name}.screen")
-            self.add_mode(name, getattr(module, f"{name.title()}Screen"))
+            self.add_mode(name, _screen_named(name))
         await self.switch_mode(name)
         if name == "curate":
             self.curate.rerank()
@@ -175,6 +173,14 @@ class CtxmodeApp(App[None]):
         while seen != (seen := (self.screen, self.focused)):
             for node in (self.focused, *self.screen_stack):
                 await _emptied(node)
+
+
+def _screen_named(name: str) -> type[BaseScreen]:
+    """These import the engine, which the first frame does not wait for."""
+    from ctxmode_tui._history.screen import HistoryScreen
+    from ctxmode_tui._review.screen import ReviewScreen
+
+    return HistoryScreen if name == "history" else ReviewScreen
 
 
 async def _emptied(node: MessagePump | None) -> None:

@@ -4,7 +4,7 @@ import re
 
 from ctxmode._conversation.wording import any_of, folded
 from ctxmode._history.wording import names, rarity, words
-from ctxmode._index.terms import UNSPACED_RUN, stem
+from ctxmode._index.terms import UNSPACED_RUN, simplified, stem
 
 # Libraries and products are often typed in lower case, and then only their rarity tells them from words.
 _NAME_RARITY = 0.7
@@ -36,12 +36,8 @@ def facts_in(text: str) -> set[str]:
     said = words(text, segmented=True)
     spelt_out = {word.term for word in said if word.term.isdigit() and text[word.start].isalpha()}
     in_chinese = UNSPACED_RUN.search(text) is not None
-    rare = {
-        word.term
-        for word in said
-        if word.spelling[0].isalpha()
-        and ((in_chinese and word.spelling.isascii()) or rarity(word.spelling) >= _NAME_RARITY)
-    }
+    rare = {word.term for word in said if word.spelling[0].isalpha() and _is_name(word.spelling, in_chinese)}
+    rare |= _chinese_names(text) if in_chinese else set()
     named = {name.term for name in names(text)} | terms_in(" ".join(_CAPITALISED.findall(text)))
     days = terms_in(" ".join(_DAY.findall(plain)))
     return figures | spelt_out | rare | named | days | _denials(plain)
@@ -63,6 +59,18 @@ def figures_swapped(text: str, source: str) -> bool:
 
     same_words = order(text, source, False) == order(source, text, False)
     return same_words and order(text, source, True) != order(source, text, True)
+
+
+def _is_name(spelling: str, in_chinese: bool) -> bool:
+    return not UNSPACED_RUN.match(spelling) and (in_chinese or rarity(spelling) >= _NAME_RARITY)
+
+
+def _chinese_names(text: str) -> set[str]:
+    """People, places and organisations. Rarity cannot tell them: many everyday words are rare tokens."""
+    import rjieba
+
+    tagged = rjieba.tag(simplified(text))
+    return terms_in(" ".join(word for word, part in tagged if part.startswith(("nr", "ns", "nt", "nz"))))
 
 
 def _denials(plain: str) -> set[str]:

@@ -25,7 +25,7 @@ class Variants:
     def __init__(self, log: Log, export: Export) -> None:
         texts = export_texts(log, export.id)
         ranked = [item for item in export_ranking(log, export.id) if item["included"]]
-        self._items = [_candidate(item, texts[item["id"]]) for item in ranked]
+        self._items = [_candidate(item, texts[item["id"]], rank) for rank, item in enumerate(ranked, 1)]
         self._request = Request(export.task, mode=export.mode, format=export.format)
         _number_neighbours(self._items)
 
@@ -42,7 +42,7 @@ class Variants:
         return messages_of(render(self._request, kept).prompt, self._request.format)
 
 
-def _candidate(item: dict[str, Any], text: str) -> Candidate:
+def _candidate(item: dict[str, Any], text: str, rank: int) -> Candidate:
     lines, own_id, mark = item["lines"], item["id"], item.get("mark") or ""
     in_file = item["path"] and not is_session_item(own_id)
     language = language_of(item["path"]) if in_file else "diff" * (item["type"] == "diff")
@@ -63,7 +63,7 @@ def _candidate(item: dict[str, Any], text: str) -> Candidate:
         head=item.get("head", ""),
         order=int(place[1]) if (place := _PLACE.search(own_id)) else 0,
         weight=1,
-        relevance=item["score"],
+        relevance=1 / rank,  # stored scores are rounded, so they cannot give the order
         mark=mark,
         claim=Claim.RULE if "always-on" in item["reason"] else Claim.RANKED,
         placed_by=Claim.RANKED if "counts as medium" in item["reason"] else None,

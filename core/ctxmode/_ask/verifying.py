@@ -32,7 +32,7 @@ class Written(NamedTuple):
 
 @dataclass
 class Verified:
-    """`lines` are what to store. The other three count what became of the model's, and `restored` the rest."""
+    """`lines` are what to store. Three counts say what became of the model's; `restored` is the rest."""
 
     lines: list[Written] = field(default_factory=list)
     kept: int = 0

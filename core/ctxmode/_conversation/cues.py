@@ -14,7 +14,8 @@ _LEAD = r"(?:[^,:;]{1,50}[,:;] ){0,2}(?:(?:and|also|but|so|oh|ok|please|just|the
 _QUESTION = any_of(r"\?\W*$", r"[吗呢]\W*$")
 _ASKS_FOR_A_RULE = any_of(r"(?:can|could|would|will) (?:you|we) (?:please )?(?:always|never|stop|agree)\b")
 _SMALL_TALK = any_of(
-    r"\b(?:never ?mind|don't (?:worry|know|mind|think|hesitate|give up)|never give up|must (?:have been|feel))\b",
+    r"\b(?:never ?mind|don't (?:worry|know|mind|think|hesitate|give up)|never give up|must "
+    r"(?:have been|feel))\b",
     r"\balways (?:here|there|good|great|nice|happy|glad|a|been)\b|\b(?:that|you|it) must (?:be|have)\b",
     "不要紧|别担心|不用担心|不要客气",
 )
@@ -24,33 +25,45 @@ _COMMAND = any_of(
     r"|(?:answer|reply|respond|write) (?:\w+ )?in"
     r"|keep (?!(?:it )?(?:up|going|on|at)\b|\w+ing\b).{1,60} (?:under|below|within|in|out of|short|to))\b",
     r"(?:rule|convention|decision|policy|constraint|requirement|important|note|reminder|agreed)s?\b.{0,20}: ",
-    r"no (?!(?:problem|worries|idea|way|thanks|need)\b)[\w-]+(?: [\w-]+)? (?:in|allowed|anywhere|ever|please)\b",
+    r"no (?!(?:problem|worries|idea|way|thanks|need)\b)[\w-]+(?: [\w-]+)? "
+    r"(?:in|allowed|anywhere|ever|please)\b",
 )
 _RULE = any_of(
     r"\b(?:from (?:now|here) on|going forward|in (?:the )?future,|as a rule|by convention|at all times"
-    r"|for the rest of|(?:house|ground|hard|team) rule|(?:our|the|team) (?:convention|rule|policy|standard) (?:is|here)"
-    r"|we(?:'ve| have|'re| are|'ll| will)? (?:always|never|only|don't use|do not use|use|using|agreed?|decided"
+    r"|for the rest of|(?:house|ground|hard|team) rule|(?:our|the|team) "
+    r"(?:convention|rule|policy|standard) (?:is|here)"
+    r"|we(?:'ve| have|'re| are|'ll| will)? "
+    r"(?:always|never|only|don't use|do not use|use|using|agreed?|decided"
     r"|settled|standardi[sz]e|chose|go with|going with|stick|prefer|target|no longer|switch(?:ed|ing) to)"
     r"|let's (?:always|never|agree|use|go with|stick|settle|standardi[sz]e|call|name|say|switch to)"
     r"|i (?:prefer|only use|always want|never want|want (?:all|every))|i(?:'m| am) allergic"
     r"|must|mustn't|(?:should|shall|may|can|is|are) (?:always|never|only)|shouldn't ever"
     r"|(?:not|never) (?:allowed|permitted)|forbidden|banned|off[- ]limits|mandatory|non-negotiable"
     r"|(?:deadline|budget|limit|cap|maximum|freeze) is|no (?:more|later|longer) than)\b",
-    r"(?:^|[,:] )(?:all|every|each|any) .{1,60} (?:should|needs?|ha(?:s|ve) to|go(?:es)?|uses?|gets?|are|is)\b",
-    r"(?:^|[,:; ])(?:那|请|我们|咱们)?(?:以后|今后|往后|后面|接下来)(?!再)|从现在[起开]|从今|一律|统一|必须|务必|禁止|严禁|不许|不准(?!确)"
-    r"|不得(?!不)|不允许|约定|规定|记住|说好|[都只]能?[要用]|始终|永远|一定要|不能超过|不超过|上限|截止|定为|定在|就定|就用|决定"
-    r"|(?:我们|咱们|项目|团队)(?:里|中)?(?:不|只)?(?:用|使用|采用)|不要|不再|改用|(?:^|[,:; ])(?:千万)?别(?![的人名处])|过敏",
+    r"(?:^|[,:] )(?:all|every|each|any) .{1,60} "
+    r"(?:should|needs?|ha(?:s|ve) to|go(?:es)?|uses?|gets?|are|is)\b",
+    r"(?:^|[,:; ])(?:那|请|我们|咱们)?(?:以后|今后|往后|后面|接下来)(?!再)|从现在[起开]|从今|一律|统一"
+    r"|必须|务必|禁止|严禁|不许|不准(?!确)"
+    r"|不得(?!不)|不允许|约定|规定|记住|说好|[都只]能?[要用]|始终|永远|一定要|不能超过|不超过|上限|截止"
+    r"|定为|定在|就定|就用|决定"
+    r"|(?:我们|咱们|项目|团队)(?:里|中)?(?:不|只)?(?:用|使用|采用)|不要|不再|改用|(?:^|[,:; ])"
+    r"(?:千万)?别(?![的人名处])|过敏",
 )
 _OPEN = any_of(
-    r"\b(?:todo|to-do|to do:|tbd|still (?:needs?|have to|has to|open|missing|pending|to do|fails?|failing|broken)"
+    r"\b(?:todo|to-do|to do:|tbd|still "
+    r"(?:needs?|have to|has to|open|missing|pending|to do|fails?|failing|broken)"
     r"|not yet|(?:haven't|hasn't|isn't|aren't|not) .{0,60}yet|remains? (?:to be|open)|remaining:|left to do"
-    r"|open (?:question|issue|item|point)s?|next steps?|unresolved|undecided|blocked (?:on|by)|waiting (?:on|for)"
-    r"|(?:come|get) back to|revisit|remind me|(?:leave|park|postpone|defer) .{1,60}(?:later|for now|until))\b",
-    r"还没|尚未|仍未|还未|待办|待定|待确认|待解决|还需要|还差|还剩|(?:之后|以后|回头|稍后|明天|下次)再|遗留|下一步|先放|搁置|未完成",
+    r"|open (?:question|issue|item|point)s?|next steps?|unresolved|undecided|blocked (?:on|by)"
+    r"|waiting (?:on|for)"
+    r"|(?:come|get) back to|revisit|remind me"
+    r"|(?:leave|park|postpone|defer) .{1,60}(?:later|for now|until))\b",
+    r"还没|尚未|仍未|还未|待办|待定|待确认|待解决|还需要|还差|还剩|(?:之后|以后|回头|稍后|明天|下次)再"
+    r"|遗留|下一步|先放|搁置|未完成",
 )
 _DONE = any_of(
     rf"(?:^|\b(?:i|we)(?:'ve| have)? (?:just |now |also |already )?|^done\W+){_FINISHED}\b",
-    rf"\b(?:is|are|ha(?:s|ve) been) (?:now )?{_FINISHED}(?:\W*$| and\b)|\b(?:is|are) now\b|\btests? (?:now )?pass",
+    rf"\b(?:is|are|ha(?:s|ve) been) (?:now )?{_FINISHED}(?:\W*$| and\b)|\b(?:is|are) now\b"
+    r"|\btests? (?:now )?pass",
     r"已经?(?:把|将|完成|修|添加|加|实现|更新|改|删|合并|部署|上线|迁移|创建|写|提交|解决|发布|配置)"
     r"|[做改写修加配]好了|[做改写]完了|搞定|完成了|修复了|添加了|实现了|测试(?:全部|都)?通过",
 )

@@ -26,17 +26,20 @@ _THIS = rf"(?:(?:你|刚才|上面)?的?[这那](?:个|种|样|么|条)?(?:做|�
 
 _FILLER = re.compile(
     r"(?:(?:h+m+|u+[mh]+|ugh|ah|oh|well|wait|actually|sorry|honestly|please|ok(?:ay)?|but|thanks|yeah"
-    r"|on second thoughts?)\b[\s,.!-]*|(?:嗯+|呃+|额|哎|唉|等等|等一下|抱歉|不好意思|其实|但是|不过)[\s,.!]*)*",
+    r"|on second thoughts?)\b[\s,.!-]*"
+    r"|(?:嗯+|呃+|额|哎|唉|等等|等一下|抱歉|不好意思|其实|但是|不过)[\s,.!]*)*",
     re.ASCII,
 )
 _NO = re.compile(
-    rf"(?:(?:no+|nope|nah)(?: no)*(?: thanks| thank you)?{_STOP}|(?:no|nope|nah)(?= (?:try|that|don't|let's)\b)"
+    rf"(?:(?:no+|nope|nah)(?: no)*(?: thanks| thank you)?{_STOP}|(?:no|nope|nah)"
+    r"(?= (?:try|that|don't|let's)\b)"
     rf"|(?:不+|不要|不了|不用了?|不是|别|算了)[吧啊]?(?:{_STOP}|(?= )))[\s,.!;:~-]*",
     re.ASCII,
 )
 _HARMLESS = any_of(
     r"^(?:no|not a) (?:problems?|worries|worry|rush|hurry|doubt|objections?|issues?|complaints?|idea)\b",
-    rf"^(?:{_THAT}(?:'s| is| looks| sounds| seems)?|all) (?:fine|good|great|ok|okay|right|correct|perfect|all)\b",
+    rf"^(?:{_THAT}(?:'s| is| looks| sounds| seems)?|all) "
+    r"(?:fine|good|great|ok|okay|right|correct|perfect|all)\b",
     rf"^(?:{_THAT} works|you(?:'re| are| were) right|go ahead|keep (?:it|that|going)|i agree|i like)\b",
     r"^(?:not bad|nothing else)\b",
     rf"^{_THIS}?就?(?:没问题|没事|没关系|不错|没错|不客气|不用谢|不要紧|不急|挺好|很好|可以了|够了)",
@@ -58,39 +61,49 @@ _REJECTS = any_of(
     rf"^[这那]?不是我(?:想)?要的|^我不(?:要|想要|喜欢|接受|同意){_THIS}{_STOP}",
 )
 _ASKS_ANOTHER = any_of(
-    rf"(?:^|[,.!;-] ?|\b(?:let's|please|just|so|and) )(?:try|find|use|take|suggest|propose|pick|think of|give me) "
+    r"(?:^|[,.!;-] ?|\b(?:let's|please|just|so|and) )"
+    r"(?:try|find|use|take|suggest|propose|pick|think of|give me) "
     rf"(?:(?:another|a different|some other) {_IDEA}|something (?:else|different))\b",
     rf"(?:^|[,.!;-] ?)(?:start over|do it (?:differently|another way)|try another{_STOP})",
-    rf"(?:^|[,.!; ]|不行)(?:请|你|我们|咱们|还是|再)?(?:换(?:一)?(?:个|种|条)(?:别的|其他)?(?:{_PLAN}|吧?{_STOP})"
+    r"(?:^|[,.!; ]|不行)(?:请|你|我们|咱们|还是|再)?"
+    rf"(?:换(?:一)?(?:个|种|条)(?:别的|其他)?(?:{_PLAN}|吧?{_STOP})"
     rf"|换(?:别的|其他)|(?:另|再|重新)想(?:一)?个?(?:别的|其他)?{_PLAN}|推倒重来)",
 )
 _BACKS_A_NO = any_of(
     r"^(?:don't|do not|let's not|not|never|i don't (?:want|like)|we (?:don't want|can't|won't)|too)\b",
-    r"^(?:no|that(?:'s| is) (?:too|not|wrong|overkill)|that (?:won't|would|doesn't|breaks)|(?:i|we)'d rather)\b",
+    r"^(?:no|that(?:'s| is) (?:too|not|wrong|overkill)|that (?:won't|would|doesn't|breaks)"
+    r"|(?:i|we)'d rather)\b",
     r"^(?:try again|revert|undo|redo)\b|\binstead\b",
     r"^(?:不要|别|不能|不想|我不[想要]|太|[这那][个样]?太|重来|重写|撤销|回滚|还是)|改用|换成|换用",
 )
 _DOUBTS = any_of(
-    r"^(?:i'm |i am )?not (?:so |really |quite )?(?:sure|convinced|keen|sold|a fan)\b(?! (?:how|what|where|why))",
+    r"^(?:i'm |i am )?not (?:so |really |quite )?"
+    r"(?:sure|convinced|keen|sold|a fan)\b(?! (?:how|what|where|why))",
     rf"^i (?:don't think|doubt) (?:so|{_THAT})\b|^i (?:don't|do not) (?:like|love|want) {_THAT}\b",
     r"^(?:i|we)(?:'d| would) (?:rather|prefer)\b|^(?:maybe|probably|perhaps) not\b|^not (?:quite|really)\b",
     r"\b(?:is there|any) (?:an? )?(?:other|another|better|simpler|different) (?:way|option|approach|idea)",
     rf"^{_THAT} (?:still )?(?:didn't|doesn't|does not|did not) (?:work|help|fix)|^still (?:fail|broken|not)",
-    rf"^{_THAT}(?:'s| is| seems| feels| sounds| looks) (?:a bit |way |far )?(?:too|overkill|risky|wrong|off)\b",
+    rf"^{_THAT}(?:'s| is| seems| feels| sounds| looks) (?:a bit |way |far )?"
+    r"(?:too|overkill|risky|wrong|off)\b",
     rf"^(?:revert|undo|roll back|never ?mind|forget) ?{_THAT}?{_STOP}",
-    rf"^我?(?:觉得|感觉|看)?{_THIS}?(?:好像|可能|似乎|恐怕|感觉)?(?:不太|不大|不怎么|不)(?:好|行|对|合适|靠谱|理想|妥)",
-    rf"^我?不太?确定|有没有(?:别的|其他|更好|更简单)|还有(?:别的|其他){_PLAN}|^(?:还是|仍然|依然)(?:报错|不对|失败)|^没用",
+    rf"^我?(?:觉得|感觉|看)?{_THIS}?(?:好像|可能|似乎|恐怕|感觉)?(?:不太|不大|不怎么|不)"
+    r"(?:好|行|对|合适|靠谱|理想|妥)",
+    rf"^我?不太?确定|有没有(?:别的|其他|更好|更简单)|还有(?:别的|其他){_PLAN}|^(?:还是|仍然|依然)"
+    r"(?:报错|不对|失败)|^没用",
     rf"^{_THIS}(?:太|有点)",
 )
 _CORRECTS = any_of(
     rf"^(?:{_THAT}(?:'s| is) )?(?:wrong|incorrect|not (?:right|correct|true))\b|^correction\b",
-    r"^you(?:'re| are) (?:wrong|mistaken)|^you (?:forgot|missed|misunderstood|misread|ignored|broke|didn't)\b",
+    r"^you(?:'re| are) (?:wrong|mistaken)|^you "
+    r"(?:forgot|missed|misunderstood|misread|ignored|broke|didn't)\b",
     r"^(?:as )?i (?:meant|said|told you|already (?:said|told)|asked (?:for|you)|didn't (?:ask|say|mean))\b",
-    r"^(?:不对|错了|更正|纠正|你(?:搞|弄|理解|写|说|记)错|你(?:漏|忘)了|我说的是|我的意思是|我(?:刚才|之前|已经)?说过|不是.{1,30}而?是)",
+    r"^(?:不对|错了|更正|纠正|你(?:搞|弄|理解|写|说|记)错|你(?:漏|忘)了|我说的是|我的意思是"
+    r"|我(?:刚才|之前|已经)?说过|不是.{1,30}而?是)",
 )
 _AGREES = any_of(
     r"^(?:yes|yep|yeah|ok|okay|sure|agreed?|great|perfect|good|fine|deal|approved|lgtm|right|exactly)\b",
-    r"^(?:sounds|looks) (?:good|great|right)|^(?:do (?:it|that)|go (?:ahead|with)|let's (?:do|go with)|that works)\b",
+    r"^(?:sounds|looks) (?:good|great|right)"
+    r"|^(?:do (?:it|that)|go (?:ahead|with)|let's (?:do|go with)|that works)\b",
     r"^(?:好|行|可以|同意|对|是的|没问题|就这样|就这么|就按|不错)",
 )
 _CONDITION = any_of(r"\b(?:if|unless|otherwise|in case|when)\b", "如果|要是|万一|假如|否则|的话|不然")

@@ -16,7 +16,8 @@ _TURNS_BACK = 6
 _TURNS_SEARCHED = 200
 _LONGEST_QUESTION = 4000
 _OFFER = any_of(
-    r"\b(?:(?:shall|should|can|could|may) (?:i|we)|how about|what about|why not|what if|want me to|like me to)\b",
+    r"\b(?:(?:shall|should|can|could|may) (?:i|we)|how about|what about|why not|what if"
+    r"|want me to|like me to)\b",
     r"\b(?:i (?:suggest|propose|recommend|would|could|can|will)|i'd|i'll|we (?:could|can|should)|let's)\b",
     "要不要|要不|不如|建议|可以|我来|我会|我打算|怎么样",
 )
@@ -63,7 +64,7 @@ def act_on_rejection(session: Decisions, turn: Turn) -> Decided:
 
 
 def suggested_rejections(session: Decisions) -> list[Suggestion]:
-    """Proposals in the latest turns that may have been rejected and that nobody has ruled on, newest first."""
+    """Recent proposals that may have been rejected and that nobody has ruled on, newest first."""
     log = session.workspace.log
     turns = read_turns(log, session.name, max(turn_count(log, session.name) - _TURNS_SEARCHED, 0))
     found = [

@@ -19,45 +19,59 @@ _LANGUAGE = (
     r"|hindi|dutch|latin|swedish|polish|turkish|[英中日法德俄韩汉][文语]|西班牙[文语]|意大利[文语])"
 )
 _UNIT = (
-    r"(?:(?:degrees? )?(?:celsius|fahrenheit|kelvin)|°? ?[cf]\b|(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))s?"
-    r"|(?:mile|yard|pound|ounce|gallon|cup|second|minute|hour|day|week|month|year|bit|radian|degree)s?|f[oe][oe]t"
+    r"(?:(?:degrees? )?(?:celsius|fahrenheit|kelvin)|°? ?[cf]\b|(?:kilo|centi|milli)?"
+    r"(?:met(?:er|re)|gram|lit(?:er|re))s?"
+    r"|(?:mile|yard|pound|ounce|gallon|cup|second|minute|hour|day|week|month|year|bit|radian"
+    r"|degree)s?|f[oe][oe]t"
     r"|inch(?:es)?|(?:kilo|mega|giga|tera)?bytes?|(?:[kcm]m|kg|lbs?|oz|ml|mph|[kmgt]i?b)\b|leap year"
-    r"|摄氏度?|华氏度?|公里|千米|厘米|毫米|米|英[里尺寸]|公斤|千克|克|磅|盎司|斤|毫?升|加仑|毫?秒|分钟|小时|天|周|年|字节)"
+    r"|摄氏度?|华氏度?|公里|千米|厘米|毫米|米|英[里尺寸]|公斤|千克|克|磅|盎司|斤|毫?升|加仑|毫?秒|分钟"
+    r"|小时|天|周|年|字节)"
 )
 
 _PREAMBLE = re.compile(
-    r"(?:(?:(?:an? )?(?:quick|unrelated|random|separate|side|off[- ]topic|new|different)(?: (?:question|one|topic|note))?"
+    r"(?:(?:(?:an? )?(?:quick|unrelated|random|separate|side|off[- ]topic|new|different)"
+    r"(?: (?:question|one|topic|note))?"
     r"|by the way|btw|hey|hi|please|(?:can|could|would) you|tell me|just curious)\b[\s,:.-]*"
     r"|(?:换个话题|题外话|顺便问一?下|问个.{0,4}问题|请问|请你?|帮我|帮忙|麻烦你?)[\s,:.-]*)*",
     re.A,
 )
 _SUM = re.compile(
     r"(?:what(?: is|'s) |how much is |calculate |compute |evaluate |solve |计算一?下?|算一?下)?:? ?(?:the )?"
-    r"(?P<sum>(?:[\d\s.,+*/×÷^()%x=-]|plus|minus|times|(?:divided|multiplied) by|of|mod|squared|cubed|factorial"
-    r"|to the power|square root|sqrt|percent|[加减乘除][上去以]?|的|平方根?|立方|次方|阶乘|[零一二两三四五六七八九十百千万])+)"
+    r"(?P<sum>(?:[\d\s.,+*/×÷^()%x=-]|plus|minus|times|(?:divided|multiplied) by|of|mod|squared"
+    r"|cubed|factorial"
+    r"|to the power|square root|sqrt|percent|[加减乘除][上去以]?|的|平方根?|立方|次方|阶乘"
+    r"|[零一二两三四五六七八九十百千万])+)"
     r"(?:(?:等于|是|得)(?:几|多少))?[\s?.!]*"
 )
 _OPERATION = any_of(
-    r"[\d)] ?[+*/×÷^x] ?[(\d-]|\d (?:- |plus|minus|times|divided|multiplied|mod|squared|cubed|factorial|to the)",
+    r"[\d)] ?[+*/×÷^x] ?[(\d-]|\d "
+    r"(?:- |plus|minus|times|divided|multiplied|mod|squared|cubed|factorial|to the)",
     r"^\d{1,3}-\d{1,3}(?: ?=|$)|(?:%|percent|root) of \d|sqrt|.[加减乘除].|平方|立方|次方|阶乘|的 ?\d+%",
 )
 _CONVERSION = any_of(
     rf"(?:convert |what(?: is|'s) |how much is )?{_NUMBER} ?{_UNIT} (?:to|in|into) {_UNIT}",
     rf"how many {_UNIT} (?:are |is )?(?:there )?(?:in )?(?:an? |one |{_NUMBER} ?){_UNIT}",
-    rf"(?:convert |what(?: is|'s) )?(?:{_FORMAT} )?(?:0x[\da-f]+|{_NUMBER}) (?:from {_FORMAT} )?(?:to|in|into) {_FORMAT}",
-    rf"[把将]? ?(?:{_NUMBER}|[一两半]) ?{_UNIT} ?(?:等于|是|有|换算[成为]|转换?[成为])(?:多少|几)? ?{_UNIT}(?:是多少)?",
+    rf"(?:convert |what(?: is|'s) )?(?:{_FORMAT} )?(?:0x[\da-f]+|{_NUMBER}) (?:from {_FORMAT} )?"
+    rf"(?:to|in|into) {_FORMAT}",
+    rf"[把将]? ?(?:{_NUMBER}|[一两半]) ?{_UNIT} ?(?:等于|是|有|换算[成为]|转换?[成为])"
+    rf"(?:多少|几)? ?{_UNIT}(?:是多少)?",
     rf"[把将]? ?(?:十进制的?)? ?{_NUMBER} ?(?:转换?[成为]|的)(?:二|八|十|十六)进制(?:是多少)?",
 )
 _TRANSFORMS = any_of(
-    rf"(?:convert|turn|translate|reformat|put)\b.*\b(?:to|into|as|in) (?:an? )?(?:{_FORMAT}|{_LANGUAGE}|\w+ ?case)\b",
-    r"(?:translate|proofread|spell-?check|summari[sz]e|paraphrase|sort|alphabeti[sz]e|reverse|capitali[sz]e|uppercase"
+    r"(?:convert|turn|translate|reformat|put)\b.*\b(?:to|into|as|in) (?:an? )?"
+    rf"(?:{_FORMAT}|{_LANGUAGE}|\w+ ?case)\b",
+    r"(?:translate|proofread|spell-?check|summari[sz]e|paraphrase|sort|alphabeti[sz]e|reverse"
+    r"|capitali[sz]e|uppercase"
     r"|lowercase|pretty-?print|minify|(?:base64[- ]|url[- ])?(?:en|de)code|format|count the \w+ in"
     r"|(?:fix|check|correct) the (?:grammar|spelling|typos)(?: in| of)?) "
-    r"(?:(?:this|these|the following)(?: (?:text|sentence|paragraph|list|numbers|words|names|string|json|sql))?"
-    r"|the (?:string|word|numbers)|\"\")(?: (?:alphabetically|in \w+ (?:order|sentences?)|ascending|descending))?\W*$",
+    r"(?:(?:this|these|the following)"
+    r"(?: (?:text|sentence|paragraph|list|numbers|words|names|string|json|sql))?"
+    r"|the (?:string|word|numbers)|\"\")"
+    r"(?: (?:alphabetically|in \w+ (?:order|sentences?)|ascending|descending))?\W*$",
     rf"how (?:do (?:you|i)|to) (?:say|spell) \"\"|what(?: is|'s| does) \"\" (?:mean )?in {_LANGUAGE}",
     rf".*(?:转换?|翻译?|译|改)[成为到] ?(?:{_FORMAT}|{_LANGUAGE}|[大小]写)|\"\" ?(?:用|的)?{_LANGUAGE}怎么说",
-    r"(?:翻译|校对|润色|排序|格式化)一?下?(?:这|下面|以下|\"\"|$)|[把将给对](?:这|下面|以下).{0,10}(?:排序|排列|倒序|格式化)",
+    r"(?:翻译|校对|润色|排序|格式化)一?下?(?:这|下面|以下|\"\"|$)"
+    r"|[把将给对](?:这|下面|以下).{0,10}(?:排序|排列|倒序|格式化)",
 )
 _NAMES_ITS_DATA = any_of(
     rf"(?:convert|turn) (?:this|the following) (?P<english>{_FORMAT}) (?:to|into) {_FORMAT}\W*$",
@@ -65,11 +79,13 @@ _NAMES_ITS_DATA = any_of(
 )
 _FACTS = any_of(
     r"what(?: is|'s| are) the (?:capital(?: city)?|population|currency|(?:boiling|melting|freezing) point"
-    r"|chemical (?:symbol|formula)|atomic (?:number|mass)|official languages?|plural|past tense) (?:of|for) \w",
+    r"|chemical (?:symbol|formula)|atomic (?:number|mass)|official languages?|plural"
+    r"|past tense) (?:of|for) \w",
     r"what(?: is|'s) the (?:speed of (?:light|sound)|value of pi)",
     r"(?:what|which)(?: is|'s) the \w+est (?:mountain|river|ocean|planet|country|desert|animal|lake)\b",
     r"how many (?:planets|continents|oceans|bones)\b|(?:tell )?(?:me )?a joke\W*$|(?:hello|good morning)\W*$",
-    r".{1,12}的(?:首都|省会|沸点|熔点|冰点|化学式|化学符号|官方语言)是|世界上最.的|光速是|讲一?个笑话\W*$|你好\W*$",
+    r".{1,12}的(?:首都|省会|沸点|熔点|冰点|化学式|化学符号|官方语言)是|世界上最.的|光速是"
+    r"|讲一?个笑话\W*$|你好\W*$",
 )
 # These stand alone only when neither the project nor the conversation knows their subject.
 _ABOUT_THE_WORLD = (
@@ -82,7 +98,8 @@ _ABOUT_THE_WORLD = (
 )
 _MATERIAL = re.compile(r"\"[^\"]+\"|(?<![a-z])'[^']+'(?![a-z])|「[^」]+」|[{\[].{2,}[}\]]")
 _OF_THIS_WORK = any_of(
-    r"\b(?:our|my|we|us|it|its|them|that|those|there|usual|glossary|conventions?|project|repo|codebase|file)\b",
+    r"\b(?:our|my|we|us|it|its|them|that|those|there|usual|glossary|conventions?|project|repo"
+    r"|codebase|file)\b",
     r"\w/\w|\w\.[a-z]{1,4}\b|\w_\w|我们|咱们|我的|它|那|项目|仓库|文件|术语",
 )
 

@@ -18,7 +18,8 @@ _BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+|\d{1,2}、")
 _EXCEPTION = any_of(r"(?:except|unless|but|not|only|the (?:only )?exception)\b", "除非|除了|但|不过")
 _LEANS = any_of(r"(?:please )?(?:(?:never|always|don't|do not) \w+ (?:it|that|them)\b|it |they )", "它")
 _ANNOUNCES = any_of(
-    r"(?:please )?(?:(?:remember|note|keep) (?:this|that|these)\b.{0,20}|(?:\w+ ){0,3}(?:rules?|conventions?)\b.{0,24})[.:!]$",
+    r"(?:please )?(?:(?:remember|note|keep) (?:this|that|these)\b.{0,20}"
+    r"|(?:\w+ ){0,3}(?:rules?|conventions?)\b.{0,24})[.:!]$",
     r".{0,10}(?:记住|约定|规矩|规则|规范).{0,6}[.:!]$",
 )
 

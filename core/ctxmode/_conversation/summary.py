@@ -1,4 +1,4 @@
-"""Shows, edits and promotes the lines of a session's summary. Each change is a decision, and can be undone."""
+"""Shows, edits and promotes the lines of a session's summary. Each change can be undone."""
 
 from collections.abc import Iterable
 from hashlib import blake2b

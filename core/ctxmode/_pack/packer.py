@@ -71,9 +71,10 @@ class Packer:
 
     def weight(self, candidate: Candidate) -> float:
         """The weight with which a candidate competed."""
-        placed = self.chosen.get(candidate)
-        missed_slot = placed.placed_by is Claim.RANKED if placed else candidate.relevance >= _STRONG_FLOOR
-        return candidate.plain_weight if candidate.authority == "strong" and missed_slot else candidate.weight
+        if placed := self.chosen.get(candidate):
+            return placed.weight
+        missed_slot = candidate.authority == "strong" and candidate.relevance >= _STRONG_FLOOR
+        return candidate.plain_weight if missed_slot else candidate.weight
 
     def _claiming(self, claim: Claim) -> list[Candidate]:
         claiming = [candidate for candidate in self._open if candidate.claim is claim]
@@ -131,7 +132,9 @@ class Packer:
 
     def _choose(self, candidate: Candidate, form: Candidate, claim: Claim) -> None:
         if candidate not in self.chosen and not self.twin(candidate):
-            self.chosen[candidate] = dataclasses.replace(form, placed_by=claim)
+            missed_slot = candidate.authority == "strong" and claim is Claim.RANKED
+            weight = candidate.plain_weight if missed_slot else candidate.weight
+            self.chosen[candidate] = dataclasses.replace(form, placed_by=claim, weight=weight)
             self._texts[candidate.text.strip()] = candidate
             self.used += form.tokens
 

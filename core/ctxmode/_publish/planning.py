@@ -21,7 +21,7 @@ _CANNOT_BE_SAID = "the manifest cannot say this; a document's own dates or a nar
 
 @dataclass(frozen=True)
 class Plan:
-    """The manifest's text `before` and `after` publishing `events`. Those in `kept` stay local, for a reason."""
+    """The manifest's text `before` and `after` publishing `events`. `kept` says why others stay local."""
 
     before: str
     after: str

@@ -43,7 +43,8 @@ def retirements_differ(wanted: Standing, shared: Standing) -> Flags:
 
 
 def _add_decided(draft: Draft, wanted: Standing) -> None:
-    snapshot, archived_files = wanted.snapshot, [np.zeros(0, np.int64)]
+    snapshot = wanted.snapshot
+    archived_files: list[Ints] = [np.zeros(0, np.int64)]
     for ruling, items in wanted.retirements.standing():
         if not (ruling.event and ruling.target):
             continue

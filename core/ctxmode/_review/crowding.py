@@ -37,7 +37,7 @@ def over_budget(survey: Survey) -> Iterator[Finding]:
         )
     # Inferred strong items, such as a specification's operations, are nobody's doing and wait for a slot.
     declared = tagging.has("authority", "strong") & survey.live & ~tagging.always
-    for item in declared.nonzero()[0]:
+    for item in declared.nonzero()[0].tolist():
         declared[item] = tagging.sources_of(item)["authority"] != INFERRED
     if strong := _sizes(survey, declared, budget):
         path, total = next(iter(strong)), sum(strong.values())

@@ -23,7 +23,7 @@ _CLEAR = "Nothing is left to review. Press P to publish your decisions to the te
 
 
 class Board(BaseScreen):
-    """`queue` is None until the checks have run. The cursor goes to the finding `return_to` once it is back."""
+    """`queue` is None until the checks have run. The cursor goes to `return_to` once that is back."""
 
     AUTO_FOCUS = "RowList"
 
@@ -43,7 +43,9 @@ class Board(BaseScreen):
         yield Container(self.list, self.pane, id="panes")
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.queue and self._show(self.queue))
+        self.app.theme_changed_signal.subscribe(
+            self, lambda _: self._show(self.queue) if self.queue else None
+        )
 
     def on_screen_resume(self) -> None:
         self.reload()
