@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ctxmode._arrays import Ints
+from ctxmode._arrays import Flags, Ints
 from ctxmode._decide.anchors import follow
 from ctxmode._decide.layer import SHARED, Layer
 from ctxmode._decide.ruling import CHOICES, RETIREMENTS, Ruling
@@ -81,6 +81,12 @@ class Standing:
             *self.session_retirements.values(),
         ]
         return [ruling for ruling in dict.fromkeys(rulings) if ruling and ruling.kind in kinds]
+
+    def set_aside(self) -> Flags:
+        """The items that are demoted, superseded or archived."""
+        demoted = np.array([*(ruling.kind == "demote" for ruling in self.choices.values), False])
+        flags: Flags = demoted[self.choices.winner] | (self.retirements.winner >= 0)
+        return flags
 
     def _follow(self, event: Event, item: str, anchor: str) -> Target | None:
         snapshot = self.snapshot

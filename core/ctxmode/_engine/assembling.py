@@ -93,7 +93,7 @@ def _set_scene(request: Request, session: str, standing: Standing, log: Log, foc
         context.append((corpus.piece(focus.items[0]).name, _FOCUS_WEIGHT))
     query = build_query(request.task, snapshot.manifest, context)
     eligible = within & ~standing.tagging.never
-    ranking = Ranking(snapshot, standing.tagging, query, f"{request.task}\n{logs}", eligible)
+    ranking = Ranking(standing, query, f"{request.task}\n{logs}", eligible)
     intent = read_intent(request.task, known_to(request, session, standing, log))
     return Scene(
         request, session, log, snapshot, standing, intent, ranking, within, counter(request.encoding)

@@ -5,11 +5,12 @@ The numbering hides which segment holds what, so results never depend on the ind
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from ctxmode._arrays import Ints, spread
-from ctxmode._index.postings import Hits, keys_of
+from ctxmode._index.postings import Hits, Postings, keys_of
 from ctxmode._index.segment import COLUMNS, FIELDS, KINDS, FileRecord, Segment
 from ctxmode._split.piece import Piece
 
@@ -61,6 +62,8 @@ class Corpus:
     def find(self, field: str, terms: Iterable[str]) -> Hits:
         """Where the terms are. Holders are files for the `path` field, and items for the others."""
         keys = keys_of(terms)
+        if field == "symbol":
+            return self._symbols.find(keys)
         found: list[tuple[Ints, Ints, Ints]] = [(np.zeros(0, np.int64),) * 3]
         for segment, item_map, file_map in self._numbering:
             hits = segment.fields[field].find(keys)
@@ -68,6 +71,20 @@ class Corpus:
         term, holder, times = map(np.concatenate, zip(*found, strict=True))
         live = holder >= 0
         return Hits(term[live], holder[live], times[live])
+
+    @cached_property
+    def _symbols(self) -> Postings:
+        """One table for all segments: names are looked up one by one, hundreds of times for a task."""
+        rows: list[tuple[Ints, Ints]] = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
+        for segment, item_map, _ in self._numbering:
+            own = segment.fields["symbol"]
+            rows.append((np.repeat(own.keys, np.diff(own.starts)), item_map[own.holders]))
+        keys, items = map(np.concatenate, zip(*rows, strict=True))
+        order = np.flatnonzero(items >= 0)
+        order = order[np.argsort(keys[order])]
+        distinct, starts = np.unique(keys[order], return_index=True)
+        ones = np.ones(len(order), np.uint8)
+        return Postings(distinct, np.append(starts, len(order)), items[order], ones, ones[:0])
 
     def named(self, name: str) -> list[int]:
         """The items whose dotted name is, or ends with, exactly this one."""

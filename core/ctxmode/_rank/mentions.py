@@ -22,11 +22,12 @@ _MOST_MENTIONS = 150
 
 
 class Lift(NamedTuple):
-    """Relevance that some items gain, and the reason in plain words."""
+    """Relevance that some items gain, and why. With a `leader`, they follow that item into the prompt."""
 
     items: Sequence[int]
     amount: float
     reason: str
+    leader: int | None = None
 
 
 def mentions(snapshot: Snapshot, text: str) -> Iterator[Lift]:

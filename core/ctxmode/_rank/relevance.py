@@ -5,47 +5,73 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ctxmode._arrays import Flags, Floats
+from ctxmode._decide.standing import Standing
+from ctxmode._index.corpus import Corpus
 from ctxmode._index.postings import Hits
-from ctxmode._index.snapshot import Snapshot
 from ctxmode._rank.bm25 import bm25, hits_in, rarity
+from ctxmode._rank.links import links
 from ctxmode._rank.mentions import Lift, mentions
 from ctxmode._rank.query import Query
+from ctxmode._rank.structure import dependencies, file_heads
 from ctxmode._tag.tagging import Tagging
 
 _FIELD_WEIGHTS = {"text": 1.0, "file": 0.7, "path": 0.4, "name": 0.4}
 _KEYWORD_LIFT = 1.0
-_COPY_SHARE = 0.5
+_MOST_LIFT = 1.5
+_COPY_SHARE = 0.3
+# Just over the packer's floor, so that what a best item needs takes spare room and displaces nothing.
+_FOLLOWER_SHARE = 0.3
 
 
 class Ranking:
     """Relevance is relative: the best of the `eligible` items has 1."""
 
-    def __init__(
-        self, snapshot: Snapshot, tagging: Tagging, query: Query, text: str, eligible: Flags
-    ) -> None:
+    def __init__(self, standing: Standing, query: Query, text: str, eligible: Flags) -> None:
+        snapshot, tagging = standing.snapshot, standing.tagging
         corpus = self._corpus = snapshot.corpus
         self.query, self._terms = query, list(query.weights)
         self._weights = np.array(list(query.weights.values()))
         self._hits = {field: corpus.find(field, self._terms) for field in ("text", "path", "name")}
         self._best: dict[str, float] = {}
+        self._lifts: dict[int, str] = {}
+        copies = snapshot.remember("copies", lambda: _copies(corpus))
+        originals = eligible & ~copies
         total = np.zeros(corpus.size)
         for field, weight in _FIELD_WEIGHTS.items():
             scores = self._field_scores(field)
-            self._best[field] = scores[eligible].max(initial=0)
-            total += weight * scores / (self._best[field] or 1)
-        self._lifts: dict[int, str] = {}
-        lifted = np.zeros(corpus.size)
-        for items, amount, reason in sorted(
-            [*mentions(snapshot, text), *self._keywords(tagging)], key=_amount
-        ):
-            lifted[np.array(items, np.int64)] += amount
-            self._lifts |= dict.fromkeys(items, reason)
-        total += lifted.clip(max=1.5)
-        copies = snapshot.remember(
-            "copies", lambda: np.array(["copy" in f.traits for f in corpus.files], bool)
-        )
-        total[copies[corpus.file_of]] *= _COPY_SHARE
-        self.relevance: Floats = (total / (total[eligible].max(initial=0) or 1)).clip(max=1).round(6)
+            # A bundle holds every word, and would flatten the scale for the sources that it was made from.
+            self._best[field] = scores[originals].max(initial=0) or scores[eligible].max(initial=0)
+            total += weight * (scores / (self._best[field] or 1)).clip(max=1)
+        total += self._lifted([*mentions(snapshot, text), *self._keywords(tagging)]).clip(max=_MOST_LIFT)
+        total[copies] *= _COPY_SHARE
+        total = self._with_neighbours(standing, _scaled(total, eligible), originals)
+        self.relevance: Floats = _scaled(total, eligible).round(6)
+
+    def _with_neighbours(self, standing: Standing, direct: Floats, originals: Flags) -> Floats:
+        """Adds what the best items use or point to. An item that a person has set aside lends nothing."""
+        live = originals & ~standing.set_aside()
+        code = live & (standing.tagging.has("type", "code") | standing.tagging.has("type", "api"))
+        lifts = [
+            *dependencies(self._corpus, direct, code),
+            *file_heads(self._corpus, direct, code),
+            *links(standing.snapshot, direct, live),
+        ]
+        named, self._lifts = self._lifts, {}
+        total = direct + self._lifted(lifts)
+        for items, _, _, leader in lifts:
+            if leader is not None:
+                at = np.array(items, np.int64)
+                total[at] = total[at].clip(min=_FOLLOWER_SHARE * total[leader])
+        self._lifts |= named
+        return total
+
+    def _lifted(self, lifts: list[Lift]) -> Floats:
+        """Sums the lifts, and keeps each item's largest as its reason."""
+        lifted = np.zeros(self._corpus.size)
+        for lift in sorted(lifts, key=lambda lift: lift.amount):
+            lifted[np.array(lift.items, np.int64)] += lift.amount
+            self._lifts |= dict.fromkeys(lift.items, lift.reason)
+        return lifted
 
     def _field_scores(self, field: str) -> Floats:
         corpus = self._corpus
@@ -99,5 +125,11 @@ class Ranking:
         ]
 
 
-def _amount(lift: Lift) -> float:
-    return lift.amount
+def _copies(corpus: Corpus) -> Flags:
+    flags: Flags = np.array(["copy" in file.traits for file in corpus.files], bool)[corpus.file_of]
+    return flags
+
+
+def _scaled(scores: Floats, eligible: Flags) -> Floats:
+    scaled: Floats = (scores / (scores[eligible].max(initial=0) or 1)).clip(max=1)
+    return scaled

@@ -48,5 +48,5 @@ def task_text(task: str) -> str:
 
 def fenced(text: str, language: str = "") -> str:
     """In a fence longer than any inside."""
-    fence = "`" * max(3, max(map(len, re.findall(r"`{3,}", text)), default=0) + 1)
+    fence = "`" * max(3, max(map(len, re.findall("```+", text)), default=0) + 1)
     return f"{fence}{language}\n{text}\n{fence}"

@@ -62,7 +62,9 @@ class FileItems:
         """The highest scoring of these items; ties keep the order of paths and lines."""
         if matching:
             items = items[self._scores[items] > 0]
-        if len(items) > most > 0:
+        if not most:
+            return []
+        if len(items) > most:
             items = items[self._scores[items] >= np.partition(self._scores[items], -most)[-most]]
         return list(items[np.argsort(-self._scores[items], kind="stable")[:most]].tolist())
 
