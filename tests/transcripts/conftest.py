@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ctxmode._transcripts import read_transcript
+from ctxmode._transcripts.transcript import read_transcript
 
 
 class Chat:

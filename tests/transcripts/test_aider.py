@@ -1,6 +1,6 @@
 import pytest
 
-from ctxmode._transcripts import list_conversations
+from ctxmode._transcripts.transcript import list_conversations
 
 FIRST = (
     "\n# aider chat started at 2026-03-01 10:00:00\n\n"

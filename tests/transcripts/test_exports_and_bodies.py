@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from ctxmode._errors import InputError
-from ctxmode._transcripts import limits, list_conversations
+from ctxmode._transcripts import limits
+from ctxmode._transcripts.transcript import list_conversations
 
 
 def user(content):

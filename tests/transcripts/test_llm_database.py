@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from ctxmode._errors import InputError
-from ctxmode._transcripts import list_conversations
+from ctxmode._transcripts.transcript import list_conversations
 
 OLDER = """
 create table conversations (id, name);

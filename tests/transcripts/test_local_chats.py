@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ctxmode._transcripts import find_chats
+from ctxmode._transcripts.local_chats import find_chats
 
 HOMES = {"CLAUDE_CONFIG_DIR": ".claude", "CODEX_HOME": ".codex", "GEMINI_CLI_HOME": ""}
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from ctxmode._errors import InputError
 from ctxmode._limits import TEXT_CHARACTERS
-from ctxmode._transcripts import list_conversations, read_transcript, records
+from ctxmode._transcripts import records
+from ctxmode._transcripts.transcript import list_conversations, read_transcript
 
 LOGS = ["Claude Code", "Codex CLI", "Gemini CLI"]
 FORMATS = [*LOGS, "ChatGPT", "claude.ai", "OpenAI chat", "OpenAI Responses", "Anthropic Messages"]

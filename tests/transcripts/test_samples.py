@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from ctxmode._transcripts import read_transcript
+from ctxmode._transcripts.transcript import read_transcript
 
 # Format, typed messages, replies with words, calls, results, summaries.
 # A reply that only calls tools counts under calls.

@@ -23,15 +23,14 @@ from ctxmode._log.events import PERSON, Entry, decisions_in_force
 from ctxmode._manifest.reading import parse_manifest, read_manifest_text
 from ctxmode._request import checked_session_name
 from ctxmode._secrets import mask
-from ctxmode._transcripts import (
-    FoundChat,
+from ctxmode._transcripts.fields import digest
+from ctxmode._transcripts.local_chats import FoundChat, find_chats
+from ctxmode._transcripts.transcript import (
     ListedConversation,
     Transcript,
-    find_chats,
     list_conversations,
     read_transcript,
 )
-from ctxmode._transcripts.fields import digest
 
 _LONGEST_NAME = 40
 _ENDLESS_RUN = re.compile(rf"(?<!\s)\s{{{RUN_CHARACTERS},}}|(?<!\S)\S{{{RUN_CHARACTERS},}}")

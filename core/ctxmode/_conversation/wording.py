@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Any, cast
 
 from ctxmode._index.terms import UNSPACED_RUN, simplified
 
@@ -18,6 +19,17 @@ def folded(text: str) -> str:
     return _NO_APOSTROPHE.sub(lambda found: f"{found[1]}n't" if found[1] else f"{found[2]}'s", text)
 
 
+class _Uncompiled:
+    """Compiling every pattern would add a tenth to a command that uses few of them."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(re.compile(self._pattern, re.ASCII), name))
+        return found
+
+
 def any_of(*patterns: str) -> re.Pattern[str]:
     """One pattern for folded text. Word boundaries are ASCII, so that they hold next to Chinese."""
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.ASCII)
+    return cast(re.Pattern[str], _Uncompiled("|".join(f"(?:{pattern})" for pattern in patterns)))

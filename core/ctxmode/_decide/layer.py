@@ -39,4 +39,4 @@ class Layer(Generic[T]):
         """Each value that still wins somewhere, with those items."""
         items = np.flatnonzero(self.winner >= 0)
         winners = self.winner[items]
-        return [(self.values[at], items[winners == at]) for at in np.unique(winners)]
+        return [(self.values[at], items[winners == at]) for at in sorted(set(winners.tolist()))]
