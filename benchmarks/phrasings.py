@@ -1,6 +1,6 @@
 """How often the conversation rules read a phrasing as it is labelled.
 
-python benchmarks/phrasings.py tests/conversation/phrasings-first.txt [--misses]
+python benchmarks/phrasings.py benchmarks/phrasings-unseen.txt [--misses]
 """
 
 import argparse

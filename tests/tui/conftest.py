@@ -1,10 +1,13 @@
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
 from textual.keys import _character_to_key
 
+import ctxmode
+from ctxmode._demo import make_demo
 from ctxmode_tui._app import CtxmodeApp
 
 
@@ -71,6 +74,16 @@ class User:
         assert found, f"{text!r} is not in\n{self.screen}"
         return found[0]
 
+    @property
+    def row(self):
+        """The line of the list that the cursor is on."""
+        return self.line("▌").partition("│")[0]
+
+    @property
+    def tokens(self):
+        """The meter's count."""
+        return int(re.search(r"([\d,]+) / [\d,]+", self.screen)[1].replace(",", ""))
+
     async def _handled(self):
         done = asyncio.Event()
         self.app.call_later(done.set)
@@ -95,3 +108,21 @@ def ui(folder):
             app.workspace.close()
 
     return ui
+
+
+@pytest.fixture
+def demo(folder):
+    """The payment sample, with its drifted conversation, as the `folder` fixture's project."""
+    make_demo("payments", folder.root)
+    return folder
+
+
+@pytest.fixture
+def logged(folder):
+    """What the log holds, as pairs of kind and item, read by another connection."""
+
+    def logged(*kinds):
+        with ctxmode.open(folder.root) as project:
+            return [(event["kind"], event["item"]) for event in project.log() if event["kind"] in kinds]
+
+    return logged

@@ -11,7 +11,7 @@ from ctxmode._cli.invocation import Invocation, pass_invocation
 from ctxmode._cli.output import say, write_line
 from ctxmode._errors import InputError
 
-_TOUR = "Try this: docs/risk-v1.md is out of date, yet in the prompt. Move to it with j, and press s."
+_TOUR = "Try this: docs/risk-v1.md is out of date, yet in the prompt. Put the cursor on it and press s."
 
 
 @cli.command()

@@ -2,24 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from ctxmode._conversation.memory import Memory
+from ctxmode._conversation.overruling import is_overruled
 from ctxmode._conversation.statements import Statement
 from ctxmode._decide.standing import Standing
 from ctxmode._log.events import Event
 from ctxmode._log.turns import turn_number
-from ctxmode._rank.query import task_terms
 
 EXTRACTED, MODEL, EDITED = "extracted", "model", "edited"
 
 _MOST_LINES = {"done": 8, "open": 8, "convention": 300}
-_SAME_SUBJECT = 0.6
-_LATER_LINES_COMPARED = 200
-_CUE_WORDS = (
-    "always never still need yet todo open later remain pending next step agreed rule going forward instead "
-    "还没 尚未 需要 待办 以后 一律 统一 必须 不要 已经 完成"
-)
 
 
 @dataclass(frozen=True)
@@ -84,26 +77,12 @@ def _in_force(statements: list[Statement]) -> Iterator[Statement]:
         head = statement.head
         if head == "convention" and statement.role == "assistant" and statement.turn - 1 in ruled:
             continue  # it only repeats what it was told
-        if room[head] and statement.text not in seen and not _is_overruled(statement, overruling[head]):
+        if room[head] and statement.text not in seen and not is_overruled(statement, overruling[head]):
             room[head] -= 1
             seen.add(statement.text)
             yield statement
-        if head == "done" or (head == "convention" and statement.changes):
+        if head in ("done", "convention"):
             overruling["open" if head == "done" else head].append(statement)
-
-
-def _is_overruled(statement: Statement, later: list[Statement]) -> bool:
-    if not later or not (subject := _subject(statement.text) - _subject(_CUE_WORDS)):
-        return False
-    return any(
-        other.turn > statement.turn and len(subject & _subject(other.text)) >= _SAME_SUBJECT * len(subject)
-        for other in later[-_LATER_LINES_COMPARED:]
-    )
-
-
-@lru_cache(maxsize=2000)
-def _subject(text: str) -> frozenset[str]:
-    return frozenset(term for term, _, share in task_terms(text) if share >= 1)
 
 
 def _with_written(lines: dict[str, Line], event: Event, memory: Memory) -> dict[str, Line]:

@@ -31,10 +31,16 @@ _FILLER = re.compile(
     re.ASCII,
 )
 _NO = re.compile(
-    rf"(?:(?:no+|nope|nah)(?: no)*(?: thanks| thank you)?{_STOP}|(?:no|nope|nah)"
-    r"(?= (?:try|that|don't|let's)\b)"
-    rf"|(?:不+|不要|不了|不用了?|不是|别|算了)[吧啊]?(?:{_STOP}|(?= )))[\s,.!;:~-]*",
+    rf"(?:(?:no+|nope|nah)(?: no)*(?: thanks| thank you| way| good)?{_STOP}|(?:please don't|stop){_STOP}"
+    r"|(?:no|nope|nah)(?= (?:try|that|don't|let's)\b)"
+    rf"|(?:不+|不要|不了|不用了?|不是|不可以|不好|别|算了)[吧啊]?(?:{_STOP}|(?= )))[\s,.!;:~-]*",
     re.ASCII,
+)
+# Wherever it stands in the opening, approval rules a rejection out.
+_PRAISES = any_of(
+    r"(?<!n't )(?<!not )\b(?:love (?:it|that|this)|go ahead|ship it|you(?:'re| are| were) right"
+    r"|(?:it|that|this)(?:'s| is| was| looks| sounds) (?:fine|good|great|perfect)(?! (?:but|for|if)\b))",
+    r"(?<![不没])(?:很好|挺好|真好|太好了|太棒|不错|就用这个|太?感谢)",
 )
 _HARMLESS = any_of(
     r"^(?:no|not a) (?:problems?|worries|worry|rush|hurry|doubt|objections?|issues?|complaints?|idea)\b",
@@ -46,12 +52,18 @@ _HARMLESS = any_of(
     r"^(?:就这样|你说得对|你是对的|不行的话|不行就|不行再|不对称|不好说)",
 )
 _REJECTS = any_of(
+    rf"^(?:(?:absolutely|definitely|certainly) not|no way|(?:that's|it's) a no(?: from \w+)?){_STOP}",
+    rf"^(?:scrap|ditch|bin|discard|abandon) it\b|^throw {_THAT} (?:away|out)\b|^let's not go\b",
+    rf"^(?:that|this|your)(?: {_IDEA})?(?:'s| is) (?:not going to work|a dead end|not the right {_IDEA})",
+    rf"^(?:不行)+{_STOP}|^(?:还是)?(?:别|不要){_THIS}[干弄]?了?{_STOP}|^{_THIS}?(?:方案)?"
+    r"(?:否了|作废|走不通)",
     rf"^(?:scrap|scratch|forget(?: about)?|drop|ditch|abandon|discard|disregard|reject) (?:all (?:of )?)?"
     rf"(?:that{_STOP}|(?:that|this|your|the last) (?:[\w-]+ ){{0,2}}{_IDEA}\b)",
     rf"^(?:not {_THAT}(?: {_IDEA})?|not like {_THAT}|wrong {_IDEA}|bad (?:idea|plan)|rejected){_STOP}",
     rf"^(?:let's not|don't|do not|we(?:'re| are) not|we (?:can't|won't|shouldn't)) "
     rf"(?:do|doing|go with|going with|go|use|using|take) {_THAT}(?: (?:that |this )?{_IDEA})?{_STOP}",
-    rf"^(?:that|this|your)(?: {_IDEA})? (?:won't|will not|will never|can't|isn't going to) (?:work|fly|do)\b",
+    rf"^(?:that|this|your)(?: {_IDEA})? (?:won't|will not|will never|can't|isn't going to) "
+    rf"(?:work\b|fly\b|do{_STOP})",
     rf"^(?:that|this|your)(?: {_IDEA})?(?:'s| is) (?:no good|not acceptable|unacceptable|not an option"
     rf"|a (?:bad|terrible) (?:idea|plan)|the wrong {_IDEA}|(?:all |completely |just )?wrong{_STOP})",
     rf"^(?:{_THAT}(?:'s| is) )?not what i (?:want|wanted|asked|meant|need)",
@@ -61,20 +73,34 @@ _REJECTS = any_of(
     rf"^[这那]?不是我(?:想)?要的|^我不(?:要|想要|喜欢|接受|同意){_THIS}{_STOP}",
 )
 _ASKS_ANOTHER = any_of(
-    r"(?:^|[,.!;-] ?|\b(?:let's|please|just|so|and) )"
-    r"(?:try|find|use|take|suggest|propose|pick|think of|give me) "
-    rf"(?:(?:another|a different|some other) {_IDEA}|something (?:else|different))\b",
-    rf"(?:^|[,.!;-] ?)(?:start over|do it (?:differently|another way)|try another{_STOP})",
-    r"(?:^|[,.!; ]|不行)(?:请|你|我们|咱们|还是|再)?"
-    rf"(?:换(?:一)?(?:个|种|条)(?:别的|其他)?(?:{_PLAN}|吧?{_STOP})"
-    rf"|换(?:别的|其他)|(?:另|再|重新)想(?:一)?个?(?:别的|其他)?{_PLAN}|推倒重来)",
+    r"(?:^|[,.!;-] ?|\b(?:let's|please|just|so|and|we|i|you) )"
+    r"(?:try|find|use|take|do|need|want|suggest|propose|pick|think of|come up with|give me) "
+    rf"(?:(?:another|a different|some other) {_IDEA}\b|another{_STOP}|an alternative\b"
+    r"|something (?:else|different|\w+er)\b)",
+    r"(?:^|[,.!;-] ?|\band )(?:start (?:over|again|from scratch)|do it (?:differently|another way)"
+    r"|think again|rethink)\b",
+    rf"(?:^|[,.!; ]|不行)(?:请|你|我们|咱们|还是|再|能不能)?(?:换(?:一)?(?:个|种|条)(?:别的|其他)?"
+    rf"(?:{_PLAN}|吧?{_STOP})|换(?:别的|其他)|(?:另|再|重新)想(?:一)?个?(?:别的|其他)?{_PLAN}|推倒重来)",
+)
+# These ask for another proposal only after a no or a complaint.
+_HINTS_AT_ANOTHER = any_of(
+    r"\b(?:what else|any(?:thing)? (?:else|other|alternative)|something (?:else|\w+er)\b)",
+    rf"再想想|重新(?:来|想|设计|做)|再来一个|下一个|另一个{_PLAN}|还有(?:别的|其他)|(?:^|,)换吧?{_STOP}",
+)
+_COMPLAINS = any_of(
+    r"^(?:i (?:don't|do not) (?:like|want)|i disagree|(?:i|we)'d rather not|we "
+    r"(?:can't|cannot) use|forget)\b",
+    r"^(?:(?:that|this|it)(?: isn't|'s not| is not) what i|(?:that's (?:the )?)?wrong (?:direction|way))\b",
+    r"^[^,.!?]{0,30} (?:vetoed|rejected|turned down) (?:that|this|it|your)\b",
+    rf"^我?(?:不喜欢|不同意|不考虑|不要用|不想用)|^{_THIS}(?:不好|有问题|走不通| ?pass)|^这条路走不通",
 )
 _BACKS_A_NO = any_of(
-    r"^(?:don't|do not|let's not|not|never|i don't (?:want|like)|we (?:don't want|can't|won't)|too)\b",
-    r"^(?:no|that(?:'s| is) (?:too|not|wrong|overkill)|that (?:won't|would|doesn't|breaks)"
-    r"|(?:i|we)'d rather)\b",
-    r"^(?:try again|revert|undo|redo)\b|\binstead\b",
-    r"^(?:不要|别|不能|不想|我不[想要]|太|[这那][个样]?太|重来|重写|撤销|回滚|还是)|改用|换成|换用",
+    r"^(?:don't|do not|let's not|not (?!at all)|i don't (?:want|like)"
+    r"|we(?:'re not| don't want| can't| won't))",
+    r"^(?:that(?:'s| is) (?:too|not|wrong|overkill|the wrong)|that (?:won't|would|doesn't|breaks))\b",
+    r"^(?:too (?!early|soon|late)|(?:i|we)'d rather|try again|revert|undo|redo|it "
+    r"(?:has to|must))|\binstead\b",
+    r"^(?:不要|别|不能|不想|我们?不[想要能]|[这那]?[个样]?太|重来|重写|撤销|回滚|还是)|改用|换成|换用",
 )
 _DOUBTS = any_of(
     r"^(?:i'm |i am )?not (?:so |really |quite )?"
@@ -116,18 +142,20 @@ def reaction_in(text: str) -> Reaction:
     opening = _after(_FILLER, whole)
     rest = _after(_FILLER, _after(_NO, opening))
     said_no = rest != opening
-    if _HARMLESS.search(opening) or _HARMLESS.search(rest):
+    if _HARMLESS.search(opening) or _HARMLESS.search(rest) or _is_praise(whole):
         return Reaction.AGREEMENT if _AGREES.search(whole) else Reaction.NONE
     first = re.split(r"(?<=[.!?])\s?", rest, maxsplit=1)[0]
     hedged = first.endswith(("?", "吗")) or _CONDITION.search(first)
     another = _ASKS_ANOTHER.search(rest)
-    if _REJECTS.search(rest) or (another and (said_no or not another.start() or _is_negative(rest))):
+    if (said_no or _is_negative(rest)) and (another or _HINTS_AT_ANOTHER.search(rest)):
+        return Reaction.DOUBT if _CONDITION.search(first) else Reaction.REJECTION
+    if _REJECTS.search(opening) or _REJECTS.search(rest) or (another and not another.start()):
         return Reaction.DOUBT if hedged else Reaction.REJECTION
-    if said_no and not hedged and _BACKS_A_NO.search(first):
+    if said_no and not hedged and (_BACKS_A_NO.search(first) or _COMPLAINS.search(first)):
         return Reaction.REFUSAL
     if _CORRECTS.search(opening) or _CORRECTS.search(rest):
         return Reaction.CORRECTION
-    if said_no or _DOUBTS.search(rest):
+    if said_no or _is_negative(rest) or (another and first.endswith("?")):
         return Reaction.DOUBT
     agrees = _AGREES.search(whole) and "?" not in whole and not _RESERVATION.search(whole)
     return Reaction.AGREEMENT if agrees else Reaction.NONE
@@ -139,7 +167,12 @@ def is_pushback(text: str) -> bool:
 
 
 def _is_negative(text: str) -> bool:
-    return bool(_DOUBTS.search(text) or _CORRECTS.search(text))
+    return bool(_COMPLAINS.search(text) or _DOUBTS.search(text) or _CORRECTS.search(text))
+
+
+def _is_praise(text: str) -> bool:
+    found = _PRAISES.search(text)
+    return bool(found and not _RESERVATION.search(text, found.end()))
 
 
 def _after(prefix: re.Pattern[str], text: str) -> str:

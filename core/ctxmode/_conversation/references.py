@@ -13,7 +13,8 @@ _RECALLS = any_of(
     r"|the (?:other|former|latter|rest)|(?:first|second|third|last) (?:one|option|idea)|option \w\b"
     r"|(?:you|we|i) (?:just )?(?:said|wrote|gave|mentioned|suggested|proposed|discussed|decided)|your)\b",
     r"^(?:and|also|but|so|then|now|ok|okay|yes|no|what about|how about|why not|continue|go on|do it)\b",
-    "刚才|刚刚|上面|上述|前面|之前|先前|上次|上一|同样|一样|照旧|继续|接着|说过|说的|提到|约定|第[一二三四五1-5][个种条]",
+    "刚才|刚刚|上面|上述|前面|之前|先前|上次|上一|同样|一样|照旧|继续|接着|说过|说的|提到|约定"
+    "|第[一二三四五1-5][个种条]",
     r"^(?:那|还有|然后|再|好的?,)|呢\W*$",
 )
 _PRONOUN = any_of(
@@ -29,6 +30,7 @@ _BEGINNING = any_of(
     r"|(?:at|in|from) the (?:very )?(?:start|beginning|outset)|originally|started with|(?:ask|say) first)\b",
     "最初|最开始|一开始|最早|起初|开头|第一(?:个问题|句|条消息)",
 )
+_AN_ERROR = any_of(r"\b(?:stack ?trace|traceback|exception|error message)\b", "报错|异常|堆栈|错误信息")
 _NUMBERED = re.compile(r"\b(?:turn|message)[ :#]{1,2}(\d{1,9})\b|第 ?(\d{1,9}) ?(?:轮|条消息)", re.A)
 
 
@@ -53,6 +55,11 @@ def points_at_an_item(task: str) -> bool:
 def means_the_beginning(task: str) -> bool:
     """Whether a task refers to how the conversation began."""
     return _BEGINNING.search(folded(task[:_ASK_CHARACTERS])) is not None
+
+
+def implied_words(task: str) -> str:
+    """People call a pasted error by names that its text does not hold."""
+    return "traceback error exception" if _AN_ERROR.search(folded(task[:_ASK_CHARACTERS])) else ""
 
 
 def named_turns(task: str) -> list[int]:

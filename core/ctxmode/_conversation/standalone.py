@@ -39,14 +39,15 @@ _SUM = re.compile(
     r"(?:what(?: is|'s) |how much is |calculate |compute |evaluate |solve |计算一?下?|算一?下)?:? ?(?:the )?"
     r"(?P<sum>(?:[\d\s.,+*/×÷^()%x=-]|plus|minus|times|(?:divided|multiplied) by|of|mod|squared"
     r"|cubed|factorial"
-    r"|to the power|square root|sqrt|percent|[加减乘除][上去以]?|的|平方根?|立方|次方|阶乘"
+    r"|to the power|square root|sqrt|percent|[加减乘除][上去以]?|的|百?分之|平方根?|立方|次方|阶乘"
     r"|[零一二两三四五六七八九十百千万])+)"
     r"(?:(?:等于|是|得)(?:几|多少))?[\s?.!]*"
 )
 _OPERATION = any_of(
     r"[\d)] ?[+*/×÷^x] ?[(\d-]|\d "
     r"(?:- |plus|minus|times|divided|multiplied|mod|squared|cubed|factorial|to the)",
-    r"^\d{1,3}-\d{1,3}(?: ?=|$)|(?:%|percent|root) of \d|sqrt|.[加减乘除].|平方|立方|次方|阶乘|的 ?\d+%",
+    r"^\d{1,3}-\d{1,3}(?: ?=|$)|(?:%|percent|root) of \d|sqrt|.[加减乘除].|平方|立方|次方|阶乘"
+    r"|的百?.{0,3}分之|的 ?\d+%",
 )
 _CONVERSION = any_of(
     rf"(?:convert |what(?: is|'s) |how much is )?{_NUMBER} ?{_UNIT} (?:to|in|into) {_UNIT}",
@@ -80,22 +81,36 @@ _NAMES_ITS_DATA = any_of(
 _FACTS = any_of(
     r"what(?: is|'s| are) the (?:capital(?: city)?|population|currency|(?:boiling|melting|freezing) point"
     r"|chemical (?:symbol|formula)|atomic (?:number|mass)|official languages?|plural"
-    r"|past tense) (?:of|for) \w",
+    r"|past tense) (?:of|for) (?!the \w+(?: i | we |$))\w",
     r"what(?: is|'s) the (?:speed of (?:light|sound)|value of pi)",
     r"(?:what|which)(?: is|'s) the \w+est (?:mountain|river|ocean|planet|country|desert|animal|lake)\b",
     r"how many (?:planets|continents|oceans|bones)\b|(?:tell )?(?:me )?a joke\W*$|(?:hello|good morning)\W*$",
-    r".{1,12}的(?:首都|省会|沸点|熔点|冰点|化学式|化学符号|官方语言)是|世界上最.的|光速是"
+    r"(?!该|此).{1,12}的(?:首都|省会|沸点|熔点|冰点|化学式|化学符号|官方语言)是|世界上最.的|光速是"
     r"|讲一?个笑话\W*$|你好\W*$",
 )
 # These stand alone only when neither the project nor the conversation knows their subject.
 _ABOUT_THE_WORLD = (
-    r"who (?:wrote|painted|invented|discovered|composed|directed|won|was) (.+)",
-    r"(?:how (?:tall|high|far|deep) is|what year did) (.+)",
-    r"(?:define|what does) (?:the word )?(.+?)(?: mean| stand for|$)",
-    r"(?:write|compose) (?:me )?an? (?:short )?(?:haiku|poem|limerick|sonnet) about (.+)",
+    r"who (?:painted|invented|discovered|composed|directed) (.+)",
+    r"(?:define|what does) (?:the word )?([a-z-]+)(?: mean| stand for|$)",
+    r"(?:how do you say|translate) (?!the |your )([a-z ]+) (?:in|into|to) " + _LANGUAGE + "$",
+    r"(?:give me |what(?: is|'s) )an? (?:synonym|antonym|rhyme) (?:for|of) (\w+)$",
+    r"(?:write|compose) (?:me )?an? (?:short )?(?:haiku|poem|limerick|sonnet) about (?!the )(.+)",
     r"写一?首关于(.+)的.{0,3}[诗词句]",
-    r"(.+?)(?:的作者是谁|是谁(?:写|发明|画|发现)的)",
+    r"(《.+》)的作者是谁|(.+?)是谁(?:发明|画|发现)的|(.+?)用" + _LANGUAGE + "怎么说",
 )
+_ASKS = any_of(r"^(?:wh(?:y|at|ich|en|ere|o)|how)\b", "为什么|什么是|多[少远高大长久]|几[颗个条]|哪")
+# A question about nature or history, which work on a project seldom is.
+_GENERAL_KNOWLEDGE = any_of(
+    r"\b(?:sky|sun|moon|earth|planets?|solar system|galaxy|universe|gravity|rainbows?|oceans?"
+    r"|tides?|volcano(?:es)?"
+    r"|earthquakes?|seasons|leap years?|atoms?|molecules?|dna|photosynthesis|evolution"
+    r"|bacteri(?:a|um)|mammals?"
+    r"|dinosaurs?|insects?|spiders?|whales?|world war|(?:roman|ottoman) empire|pyramids|renaissance)\b",
+    "天空|太阳|月[亮球]|地球|行星|银河|宇宙|引力|彩虹|海水|潮汐|火山|地震|四季|闰年|原子|分子"
+    "|光合作用|进化|细菌"
+    "|哺乳动物|恐龙|昆虫|蜘蛛|鲸|世界大战|[唐宋元明清汉秦]朝|金字塔|文艺复兴",
+)
+_OF_THE_TALK = any_of(r"^\W*(?:the \w+|everything|what(?:ever)?) (?:you|we|i)\b|你(?:上面|刚才|之前)")
 _MATERIAL = re.compile(r"\"[^\"]+\"|(?<![a-z])'[^']+'(?![a-z])|「[^」]+」|[{\[].{2,}[}\]]")
 _OF_THIS_WORK = any_of(
     r"\b(?:our|my|we|us|it|its|them|that|those|there|usual|glossary|conventions?|project|repo"
@@ -107,7 +122,8 @@ _OF_THIS_WORK = any_of(
 class Known(NamedTuple):
     """Whether the project or the conversation holds a word of some text, and the latest messages."""
 
-    holds: Callable[[str], bool]
+    in_project: Callable[[str], bool]
+    in_talk: Callable[[str], bool]
     latest: Callable[[], str]
 
 
@@ -122,6 +138,8 @@ def why_alone(task: str, known: Known) -> str:
         return ""
     after = f"{given} {rest[-_ASK_CHARACTERS:]}"
     if (after.strip() or '""' in ask) and _TRANSFORMS.match(ask.strip()):
+        if _OF_THE_TALK.search(given):
+            return ""
         refers = not colon and "```" not in rest and recalls_the_talk(folded(rest[:_ASK_CHARACTERS]))
         return "" if refers else "it brings the text that it asks to have changed"
     if rest.strip() or len(line) > _ASK_CHARACTERS:
@@ -136,7 +154,14 @@ def why_alone(task: str, known: Known) -> str:
         return "" if shown else "it converts data that the latest turns do not hold"
     if re.search(r"\b(?:this|these)\b|这", words):
         return ""
-    subjects = (found[1] for pattern in _ABOUT_THE_WORLD if (found := re.match(pattern, words)))
-    if _FACTS.match(words) or any(not known.holds(subject) for subject in subjects):
+    shapes = filter(None, (re.match(shape, words) for shape in _ABOUT_THE_WORLD))
+    subjects = [shape[shape.lastindex or 0] for shape in shapes]
+    # The moon is the moon even if an old turn named it; a word to define may have been coined there.
+    topics = _GENERAL_KNOWLEDGE.findall(words) if _ASKS.search(words) else []
+    if (
+        _FACTS.match(words)
+        or any(not (known.in_project(subject) or known.in_talk(subject)) for subject in subjects)
+        or any(not (known.in_project(topic) or topic in folded(known.latest())) for topic in topics)
+    ):
         return "it asks about the world, not about this work"
     return ""

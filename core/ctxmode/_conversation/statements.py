@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxmode._conversation.cues import CHANGES, PROPOSES, head_of
+from ctxmode._conversation.cues import CHANGES, PROPOSES, head_of, may_be_lasting, takes_note
 from ctxmode._conversation.reactions import Reaction, reaction_in
 from ctxmode._conversation.sentences import sentences
 from ctxmode._conversation.wording import any_of, folded
@@ -12,6 +12,7 @@ from ctxmode._log.turns import Turn
 
 _LONGEST_SENTENCE = 500
 _SHORTEST_SENTENCE = 8  # in UTF-8 bytes, which weighs a Chinese character about as a short word
+_SHORTEST_NOTED = 16
 _MOST_FROM_A_REPLY = 3
 _REPLY_SENTENCES = 12
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s+|\d{1,2}、")
@@ -36,10 +37,11 @@ class Statement(NamedTuple):
 
 
 def statements_in(turn: Turn, previous: Turn | None, *, is_whole: bool = True) -> list[Statement]:
-    """A message's own statements, after any proposal in the message before that it agrees to."""
+    """A message's own statements, after those of the message before that it agrees to or notes."""
     found = list(_own(turn, sentences(turn.text)[: None if is_whole else -1]))
     if turn.role == "assistant":
-        return found[:_MOST_FROM_A_REPLY]
+        noted = previous and previous.role == "user" and takes_note(folded(turn.text[:_LONGEST_SENTENCE]))
+        return [*(_noted(previous) if previous and noted else ()), *found[:_MOST_FROM_A_REPLY]]
     if previous and previous.role == "assistant" and reaction_in(turn.text) is Reaction.AGREEMENT:
         return [*_proposals(previous), *found]
     return found
@@ -77,6 +79,19 @@ def _in_context(said: list[str], at: int, text: str, words: str) -> str:
     before = said[at - 1 : at] if _LEANS.match(words) else []
     after = [sentence for sentence in said[at + 1 : at + 2] if _EXCEPTION.match(folded(sentence[:40]))]
     return " ".join(part for part in [*before, text, *after] if len(part) <= _LONGEST_SENTENCE)
+
+
+def _noted(turn: Turn) -> list[Statement]:
+    """The sentences of a short turn that has no cue of its own, but that the reply took note of."""
+    if len(turn.text) > _LONGEST_SENTENCE or reaction_in(turn.text) is Reaction.REJECTION:
+        return []
+    said = sentences(turn.text)
+    own = " ".join(statement.text for statement in _own(turn, said))
+    return [
+        Statement(turn.number, at + 1, turn.role, "convention", text, bool(CHANGES.search(folded(text))))
+        for at, text in enumerate(said)
+        if text not in own and len(text.encode()) >= _SHORTEST_NOTED and may_be_lasting(folded(text))
+    ][:_MOST_FROM_A_REPLY]
 
 
 def _proposals(reply: Turn) -> list[Statement]:

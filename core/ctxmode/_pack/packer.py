@@ -12,6 +12,7 @@ _STRONG_FLOOR = 0.35
 _SHARES = {Claim.ATTACHED: 0.6, Claim.STRONG: 0.25, Claim.PROTECTED: 0.5, Claim.RECENT: 0.4}
 _TEST_SHARE = 0.06
 _SIZE_EFFECT = 0.1
+_USUAL_TURN_TOKENS = 50
 _WORTH_SHORTENING = 0.8
 _LABEL_TOKENS = 40
 _LEAST_USEFUL_ROOM = 20
@@ -145,4 +146,6 @@ class Packer:
 def _priority(candidate: Candidate, plain: bool = False) -> tuple[float, str]:
     weight = candidate.plain_weight if plain and candidate.authority == "strong" else candidate.weight
     value = weight * candidate.relevance * candidate.freshness
-    return -value / max(candidate.tokens, 1) ** _SIZE_EFFECT, candidate.id
+    # A short turn is seldom the one that holds the fact, so turns get no credit for being small.
+    size = _USUAL_TURN_TOKENS if candidate.role else max(candidate.tokens, 1)
+    return -value / size**_SIZE_EFFECT, candidate.id

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 
@@ -37,10 +38,11 @@ def links(snapshot: Snapshot, scores: Floats, live: Flags) -> Iterator[Lift]:
     cued = snapshot.remember("cued", lambda: _holding(corpus, _CUE_TERMS))
     naming = _holding(corpus, [term for _, terms in names.values() for term in terms])
     for item in leaders(scores + 1, naming & cued & live, _MOST_READ):
-        named = {target for items in _targets(snapshot, item) for target in items}
-        for leader in names:
-            if leader in named and corpus.file_of[item] != corpus.file_of[leader]:
-                yield Lift([item], _LINK_LIFT, f"it says that it is related to `{names[leader][0]}`", leader)
+        for items, leader in product(_targets(snapshot, item), names):
+            if leader in items and corpus.file_of[item] != corpus.file_of[leader]:
+                whole_file = len(items) == len(corpus.items_of(int(corpus.file_of[leader])))
+                name = posixpath.basename(corpus.path(leader)) if whole_file else names[leader][0]
+                yield Lift([item], _LINK_LIFT, f"it says that it is related to `{name}`", leader)
                 break
 
 

@@ -20,7 +20,8 @@ _KEYWORD_LIFT = 1.0
 _MOST_LIFT = 1.5
 _COPY_SHARE = 0.3
 # Just over the packer's floor, so that what a best item needs takes spare room and displaces nothing.
-_FOLLOWER_SHARE = 0.3
+_FOLLOWER_RELEVANCE = 0.26
+_FOLLOWER_SHARE = 0.6
 
 
 class Ranking:
@@ -44,10 +45,12 @@ class Ranking:
             total += weight * (scores / (self._best[field] or 1)).clip(max=1)
         total += self._lifted([*mentions(snapshot, text), *self._keywords(tagging)]).clip(max=_MOST_LIFT)
         total[copies] *= _COPY_SHARE
-        total = self._with_neighbours(standing, _scaled(total, eligible), originals)
-        self.relevance: Floats = _scaled(total, eligible).round(6)
+        direct = _scaled(total, eligible)
+        self.relevance: Floats = self._with_neighbours(standing, direct, eligible, originals).round(6)
 
-    def _with_neighbours(self, standing: Standing, direct: Floats, originals: Flags) -> Floats:
+    def _with_neighbours(
+        self, standing: Standing, direct: Floats, eligible: Flags, originals: Flags
+    ) -> Floats:
         """Adds what the best items use or point to. An item that a person has set aside lends nothing."""
         live = originals & ~standing.set_aside()
         code = live & (standing.tagging.has("type", "code") | standing.tagging.has("type", "api"))
@@ -57,11 +60,11 @@ class Ranking:
             *links(standing.snapshot, direct, live),
         ]
         named, self._lifts = self._lifts, {}
-        total = direct + self._lifted(lifts)
+        total = _scaled(direct + self._lifted(lifts), eligible)
         for items, _, _, leader in lifts:
             if leader is not None:
                 at = np.array(items, np.int64)
-                total[at] = total[at].clip(min=_FOLLOWER_SHARE * total[leader])
+                total[at] = total[at].clip(min=min(_FOLLOWER_RELEVANCE, _FOLLOWER_SHARE * direct[leader]))
         self._lifts |= named
         return total
 

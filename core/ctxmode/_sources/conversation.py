@@ -43,12 +43,20 @@ def conversation_context(
 def known_to(request: Request, session: str, standing: Standing, log: Log) -> Known:
     """What this project and this session know, for judging whether a task stands alone."""
 
-    def holds(text: str) -> bool:
-        terms, memory = [term for term, _, share in task_terms(text) if share >= 1], memory_of(log, session)
-        said = memory.turns and len(find(memory, terms).term)
-        return bool(not terms or said or len(standing.snapshot.corpus.find("text", terms).term))
+    def nouns(text: str) -> list[str]:
+        return [term for term, _, share in task_terms(text) if share >= 1]
 
-    return Known(holds, lambda: " ".join(t for t, _ in conversation_context(request, session, standing, log)))
+    def in_project(text: str) -> bool:
+        return not nouns(text) or len(standing.snapshot.corpus.find("text", nouns(text)).term) > 0
+
+    def in_talk(text: str) -> bool:
+        memory = memory_of(log, session)
+        return bool(memory.turns) and len(find(memory, nouns(text)).term) > 0
+
+    def latest() -> str:
+        return " ".join(text for text, _ in conversation_context(request, session, standing, log))
+
+    return Known(in_project, in_talk, latest)
 
 
 def conversation_candidates(scene: Scene) -> list[Candidate]:

@@ -18,7 +18,7 @@ _REFERRED_SHARE = 0.25
 _RECALLED_SHARE = 0.2
 _CONVENTIONS_SHARE = 0.15
 _PROGRESS_SHARE = 0.05
-_RECENT_SHARES = (0.15, 0.4)  # the least is for when older turns that match the task need the room
+_RECENT_SHARES = (0.1, 0.4)  # the least is for when older turns that match the task need the room
 _LONGEST_SHARE = 0.125  # a turn that is longer is trimmed to it
 
 _GOOD_MATCH = 0.5

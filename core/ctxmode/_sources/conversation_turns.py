@@ -8,6 +8,7 @@ import numpy as np
 from ctxmode._arrays import Floats
 from ctxmode._conversation.memory import Memory
 from ctxmode._conversation.recall import Recall
+from ctxmode._conversation.references import implied_words
 from ctxmode._conversation.trimming import trimmed
 from ctxmode._log.turns import Turn, turn_number, turns_numbered
 from ctxmode._pack.candidate import Candidate
@@ -23,6 +24,7 @@ _FADED = 0.8
 _HALF_LIFE_TURNS = 100
 _SMALL_TURN_TOKENS = 25
 _CONTEXT_SHARE = 0.3
+_IMPLIED_WEIGHT = 2.5
 _LABEL_TOKENS = 8
 
 
@@ -32,6 +34,7 @@ class TurnItems:
     def __init__(self, scene: Scene, memory: Memory, context: Sequence[tuple[str, float]]) -> None:
         self._scene, self._memory, task = scene, memory, scene.request.task
         lent = [(text, weight * _CONTEXT_SHARE) for text, weight in context]
+        lent.append((implied_words(task), _IMPLIED_WEIGHT))
         self.recall = Recall(memory, build_query(task, scene.snapshot.manifest, lent), task)
         self._freshness = memory.remember("freshness", self._fading)
         # Among equals, the newest comes first.

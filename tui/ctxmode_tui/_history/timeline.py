@@ -21,7 +21,7 @@ from ctxmode_tui._shell.palette import palette
 from ctxmode_tui._shell.picker import Choice, Picker
 from ctxmode_tui._shell.rows import Divider, RowList
 from ctxmode_tui._shell.screen import BaseScreen
-from ctxmode_tui._shell.text import counted, fit, one_line, plain
+from ctxmode_tui._shell.text import counted, fit, one_line, plain, tail
 
 Sessions = dict[str, list[Entry]]
 Meters = dict[int, dict[str, int]]
@@ -179,7 +179,8 @@ class Timeline(BaseScreen):
             yield ""
             for item in (item for item in found.moment.ranking if item["included"]):
                 since = (f"  {found.since.get(item['id'], '')}", colours.warning)
-                yield Text.assemble((f"{item['score']:.2f} ", colours.muted), plain(item["id"]), since)
+                name = plain(tail(item["id"], max(self.pane.size.width - 8, 20)))
+                yield Text.assemble((f"{item['score']:.2f} ", colours.muted), name, since)
         elif found:
             facts = [
                 found.id,

@@ -98,7 +98,9 @@ class RowList(Lines, Generic[T], can_focus=True):
         self.set_length(len(rows))
         found = None if top or was is None else self.index_of(self._key(was))
         self.cursor = self._nearest(0 if top else self.cursor if found is None else found, 1)
-        self.scroll_to_line(0 if top else self.cursor - line)
+        # A list that is at its top stays there, or a new best row would arrive out of sight.
+        stays = not self.scroll_offset.y and self.cursor < self.size.height
+        self.scroll_to_line(0 if top or stays else self.cursor - line)
         self.refresh()
         self.post_message(self.Highlighted(self, self.current))
 

@@ -1,0 +1,236 @@
+"""Deciding on the Curate screen, by keys and mouse."""
+
+import pytest
+
+import ctxmode
+from ctxmode._tokens import counter
+
+RISK = "Move risk queries to asynchronous batches"
+pytestmark = pytest.mark.usefixtures("demo")
+
+
+def last_export(folder):
+    with ctxmode.open(folder.root) as project:
+        return project.show(sum(event["kind"] == "export" for event in project.log()))
+
+
+async def test_the_list_follows_the_task_as_it_is_typed(ui):
+    async with ui() as user:
+        assert "What do you want to ask the model?" in user.screen
+        await user.type("refund")
+        assert "refunds" in user.screen
+        await user.paste("\n支付回调超时")
+        assert "callback-runbook.md" in user.screen
+
+
+async def test_the_pane_explains_the_row(ui):
+    async with ui(RISK) as user:
+        assert "risk-v1.md" in user.row and "doc" in user.row
+        for words in ("In: matches the task", "0.50 doc × 1.00 relevance", "matched risk", "(inferred)"):
+            assert words in user.screen
+
+
+async def test_superseding_gives_a_clean_export_that_equals_the_meter(ui, demo, logged):
+    async with ui(RISK) as user:
+        await user.press("s")
+        assert "docs/risk-v2.md" in user.line("a newer version of it")
+        await user.press("enter")
+        await user.type("Retired")
+        await user.press("enter")
+        assert "✕" in user.row and "risk-v1.md" in user.row
+        assert "out: risk-v1.md" in user.screen
+        shown = user.tokens
+        await user.press("e")
+        assert "saved to" in user.screen
+    assert logged("supersede") == [("supersede", "docs/risk-v1.md")]
+    assert "check_blacklist" not in last_export(demo)
+    assert counter("o200k_base")(last_export(demo)) == shown
+
+
+@pytest.mark.parametrize(("key", "kind"), [("p", "pin"), ("d", "demote")])
+async def test_a_choice_toggles_and_the_cursor_stays(ui, logged, key, kind):
+    async with ui(RISK) as user:
+        await user.press("j")
+        before, place = user.tokens, user.lines.index(user.line("▌"))
+        await user.press(key)
+        assert "RiskQuery" in user.row and user.lines.index(user.line("▌")) == place
+        assert logged(kind) == [(kind, "src/payments/risk/client.py::RiskQuery")]
+        await user.press(key)
+        assert user.tokens == before and "●" in user.row
+
+
+async def test_decisions_and_undo_outlive_a_restart(ui):
+    async with ui(RISK) as user:
+        before = user.tokens
+        await user.press("j", "p", "j", "d", "q")
+    async with ui() as user:
+        assert RISK in user.screen and "This session carries 1 pin" in user.screen
+        await user.press("enter", "z", "z")
+        assert "Undone: Pinned" in user.screen and user.tokens == before
+
+
+async def test_marked_rows_are_decided_and_undone_together(ui, logged):
+    async with ui(RISK) as user:
+        before = user.tokens
+        await user.press("space", "space", "a")
+        assert len(logged("archive")) == 2
+        await user.press("z")
+        assert user.tokens == before
+
+
+async def test_restore_brings_back_an_archived_file(ui):
+    async with ui(RISK) as user:
+        before = user.tokens
+        await user.press("A")
+        assert user.tokens != before
+        await user.press("r")
+        assert user.tokens == before
+
+
+async def test_a_tag_changes_the_row_and_says_who_gave_it(ui):
+    async with ui(RISK) as user:
+        await user.press("j", "t")
+        await user.type("strong")
+        await user.press("enter")
+        assert "0.90 code" in user.screen or "0.90 strong" in user.screen
+        assert "decision" in user.screen
+
+
+async def test_keys_typed_at_once_land_where_they_were_meant(ui, logged):
+    async with ui() as user:
+        await user.burst(*"risk client", "enter", "f", *"money.py", "enter", "N", *"Be brief", "enter")
+    assert logged("pin", "note") == [("pin", "src/payments/money.py"), ("note", "note:1")]
+
+
+async def test_the_finder_pins_a_symbol_that_ranking_missed(ui):
+    async with ui(RISK) as user:
+        await user.press("f")
+        await user.type("verifysig")
+        await user.press("enter")
+        assert "PIN" in user.row and "verify_signature" in user.row
+
+
+async def test_the_filter_narrows_the_list_but_not_the_prompt(ui):
+    async with ui(RISK) as user:
+        before = user.tokens
+        await user.press("/")
+        await user.type("rescreen")
+        assert "RiskQuery " not in user.screen and "rescreen" in user.row and user.tokens == before
+        await user.type("zzz")
+        assert "No listed item matches the filter" in user.screen
+        await user.press("escape")
+        assert "RiskQuery" in user.screen
+
+
+async def test_pins_over_the_budget_refuse_the_export(ui, logged):
+    async with ui(RISK) as user:
+        await user.press("j", "P", "b", "ctrl+u")
+        await user.type("200")
+        await user.press("enter", "e")
+        assert "Not exported" in user.screen and "src/payments/risk/client.py" in user.screen
+    assert len(logged("export")) == 2  # the sample's own
+
+
+async def test_settings_change_in_place(ui):
+    async with ui(RISK) as user:
+        await user.press(",", "enter")
+        await user.type("xml")
+        await user.press("enter", "w")
+        await user.type("docs/zh")
+        await user.press("enter", "v")
+        assert "<prompt>" in user.screen and "src/payments" not in user.screen
+        await user.press("escape", "m", "m", "m")
+        assert "off · xml" in user.screen and user.tokens < 20
+
+
+async def test_a_new_task_starts_without_the_old_pins(ui):
+    async with ui(RISK) as user:
+        await user.press("p", "n")
+        await user.type(RISK)
+        assert "PIN" not in user.screen
+        await user.press("enter", "S")
+        await user.type("default")
+        await user.press("enter")
+        assert "PIN" in user.screen and "carries 1 pin" in user.screen
+
+
+async def test_a_session_is_deleted_only_after_confirmation(ui, demo):
+    async with ui(RISK) as user:
+        for answer, left in (("escape", True), ("y", False)):
+            await user.press("S")
+            await user.type("drifted")
+            await user.press("ctrl+x", answer)
+            with ctxmode.open(demo.root) as project:
+                assert ("drifted" in project.sessions()) is left
+
+
+async def test_the_screen_follows_edits_and_other_processes(ui, demo, run):
+    async with ui(RISK) as user:
+        demo.write({"src/batches.py": "def queue_risk_queries_in_asynchronous_batches():\n    pass\n"})
+        await user.sees("queue_risk_queries")
+        run("pin", "src/payments/money.py")
+        await user.sees("money.py")
+
+
+async def test_the_editor_opens_the_item(ui, demo, monkeypatch, tmp_path):
+    editor = tmp_path / "vim"
+    editor.write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/opened\n')
+    editor.chmod(0o755)
+    monkeypatch.setenv("VISUAL", str(editor))
+    async with ui(RISK) as user:
+        await user.press("o")
+    assert (tmp_path / "opened").read_text().split() == ["+16", str(demo.root / "docs/risk-v1.md")]
+
+
+async def test_with_no_clipboard_the_message_says_so(ui):
+    async with ui(RISK) as user:
+        await user.press("y")
+        assert "Nothing was copied" in user.screen and "Saved to" in user.screen
+
+
+async def test_markup_and_escape_bytes_stay_text(ui, demo):
+    demo.write({"[bold]zebra.md": "# [red]Zebra[/red]\n\nA zebra \x1b[2J\x1b]0;title\x07 [/nothing]\n"})
+    async with ui("zebra") as user:
+        await user.press("p")
+        assert "[bold]zebra.md" in user.screen and "[/nothing]" in user.screen
+        assert "\x1b" not in user.screen and "\x07" not in user.screen
+
+
+async def test_skipped_files_are_listed_with_their_reason(ui, demo):
+    demo.write({"logo.bin": b"\0\1\2" * 50})
+    async with ui(RISK) as user:
+        await user.press("!")
+        assert "binary" in user.line("logo.bin")
+
+
+async def test_the_mouse_selects_a_row_and_presses_a_key(ui, logged):
+    async with ui(RISK) as user:
+        await user.click("RiskEngine.assess")
+        await user.click("p pin")
+    assert logged("pin") == [("pin", "src/payments/risk/engine.py::RiskEngine.assess")]
+
+
+async def test_a_small_screen_keeps_names_the_meter_and_help(ui):
+    async with ui(RISK, size=(80, 24)) as user:
+        for words in ("/ 8,000", "RiskQuery", "In: matches the task", "? help", "q quit"):
+            assert words in user.screen
+        await user.press("?")
+        assert "Pin or unpin" in user.screen
+
+
+async def test_the_palette_runs_a_command(ui, logged):
+    async with ui(RISK) as user:
+        await user.press(":")
+        await user.type("Archive its whole")
+        await user.sees("Deciding: A")
+        await user.press("enter")
+        await user.sees("Archived")
+    assert logged("archive") == [("archive", "docs/risk-v1.md")]
+
+
+async def test_a_mistake_in_the_manifest_is_shown_until_it_is_fixed(ui, demo):
+    demo.write({"context-manifest.json": '{\n  "budget": "lots"\n}'})
+    async with ui(RISK) as user:
+        assert "line 2" in user.screen
+        demo.write({"context-manifest.json": '{"budget": 5000}'})
+        await user.sees("/ 5,000")
