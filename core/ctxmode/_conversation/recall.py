@@ -18,7 +18,7 @@ _LENT_FORWARD = (0.5, 0.25)
 _LENT_BACK = (0.5, 0.25)
 _PASSAGE_TURNS = 8
 _PASSAGE_WEIGHT = 0.5
-_DATE_WEIGHT = 1.0
+_DATE_WEIGHT = 2.0
 _KIND_SHARES = {"tool": 0.6, "meta": 0.4}
 # A good match holds this share of the task's few heaviest terms. With none so good, no turn scores 1.
 _GOOD_MATCH = 0.5

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ctxmode._decide.targets import is_session_item
 from ctxmode._pack.candidate import Candidate, Claim
-from ctxmode._pack.packer import RELEVANCE_FLOOR, Packer
+from ctxmode._pack.packer import Packer, is_relevant
 from ctxmode._sources.files import FileItems
 
 _MOST_ITEMS = 12
@@ -20,7 +20,7 @@ def claim_replacements(
         candidate
         for candidate in candidates
         if candidate.retirement and candidate.retirement.by and not candidate.demoted
-        if candidate.relevance >= RELEVANCE_FLOOR or candidate.claim is not Claim.RANKED
+        if is_relevant(candidate) or candidate.claim is not Claim.RANKED
     ]
     if not superseded:
         return

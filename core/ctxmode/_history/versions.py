@@ -21,6 +21,10 @@ _NUMBERED = r"(?<![a-z])(?:v|ver|version|rev)[ _.-]?\d+(?:[._]\d+)*|第[\d一二
 _VERSION_MARK = re.compile(f"{_NUMBERED}|{_OLD_MARK.pattern}|{_NEW_MARK.pattern}|{_WORD.format('copy')}|副本")
 _FILLER = re.compile(r"[\W\d_]+")
 _SERIES = re.compile(r"(^|/)(releases?|change(log|s)|news|posts?|blog|meetings?|minutes|journal)([/._-]|$)")
+# Pages that only tell a generator which module to describe are all alike.
+_API_STUB = re.compile(r"^(?:\.\. (?:auto\w+|currentmodule)::|::: \w+\.)", re.M)
+_SPECIMEN = re.compile(r"(^|[/_])(templates?|fixtures|samples?)/", re.I)
+_DATED = re.compile(r"(?<!\d)(?:19|20)\d\d|\d\.\d")
 _HEADINGS_SHARED = 0.5
 # The share of words needed in common when the names say "version", differ by a number, or say nothing.
 _WORDS_SHARED = {"marked": 0.1, "numbered": 0.5, "unrelated": 0.7}
@@ -68,6 +72,11 @@ def newer_version(snapshot: Snapshot, path: str) -> str | None:
     return dict(versions_among(snapshot, near)).get(path)
 
 
+def is_specimen(path: str) -> bool:
+    """Whether a file is a template or a sample, which describes nothing and is often like its neighbours."""
+    return _SPECIMEN.search(path) is not None
+
+
 def is_fixture(snapshot: Snapshot, path: str) -> bool:
     """Whether a file is test data, which may be stale or repeated on purpose."""
     corpus = snapshot.corpus
@@ -90,7 +99,11 @@ def _compare(snapshot: Snapshot, first: str, second: str) -> Versions | None:
     known = all(
         path in corpus.file_numbers and is_document(path) and not is_fixture(snapshot, path) for path in pair
     )
-    if first == second or not known or any(_SERIES.search(path.casefold()) for path in pair):
+    if (
+        first == second
+        or not known
+        or any(_SERIES.search(path.casefold()) or is_specimen(path) for path in pair)
+    ):
         return None
     files = [corpus.file_numbers[path] for path in pair]
     same_title = _title(snapshot, first) == _title(snapshot, second)
@@ -99,14 +112,26 @@ def _compare(snapshot: Snapshot, first: str, second: str) -> Versions | None:
         naming = "unrelated"
     else:
         naming = "marked" if marks[0] != marks[1] else "numbered"
-    if naming != "marked" and not same_title:
+    if naming != "marked" and not (same_title and _title(snapshot, first)):
         return None
-    words = [{t for item in corpus.items_of(file) for t in terms(corpus.piece(item).text)} for file in files]
+    if naming == "numbered" and not any(map(_DATED.search, pair)) and _is_series(snapshot, *pair):
+        return None
+    texts = ["\n".join(corpus.piece(item).text for item in corpus.items_of(file)) for file in files]
+    if not any(re.search(_NUMBERED, path.casefold()) for path in pair) and all(map(_API_STUB.search, texts)):
+        return None
+    words = [set(terms(text)) for text in texts]
     if _overlap(*words) < _WORDS_SHARED[naming] and not (same_title and naming == "marked"):
         return None
     if naming == "unrelated" and _overlap(*(set(corpus.names(file)) for file in files)) < _HEADINGS_SHARED:
         return None
     return Versions(*sorted(pair, key=lambda path: _recency(snapshot, path)))
+
+
+def _is_series(snapshot: Snapshot, first: str, second: str) -> bool:
+    """A plain number counts parts, not versions, if it is in a folder's name or in the titles too."""
+    corpus = snapshot.corpus
+    titles = {next(filter(None, corpus.names(corpus.file_numbers[path])), "") for path in (first, second)}
+    return posixpath.dirname(first) != posixpath.dirname(second) or len(titles) > 1
 
 
 def _overlap(first: set[str], second: set[str]) -> float:

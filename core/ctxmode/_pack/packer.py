@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ctxmode._pack.candidate import Candidate, Claim
 
-RELEVANCE_FLOOR = 0.25
+_FLOOR = 0.25
+TURN_FLOOR = 0.15  # a turn is cheap, and a question often shares a single word with its answer
 STRONG_SLOTS = 5
 _STRONG_FLOOR = 0.35
 _SHARES = {Claim.ATTACHED: 0.6, Claim.STRONG: 0.25, Claim.PROTECTED: 0.5, Claim.RECENT: 0.4}
@@ -91,7 +92,7 @@ class Packer:
                 slots -= candidate in self.chosen
 
     def _fill_ranked(self, allowance: float) -> None:
-        relevant = [candidate for candidate in self._open if candidate.relevance >= RELEVANCE_FLOOR]
+        relevant = [candidate for candidate in self._open if is_relevant(candidate)]
         relevant.sort(key=lambda candidate: _priority(candidate, plain=True))
         limit = min(self.used + allowance, self._budget)
         tests = [candidate for candidate in relevant if candidate.type == "test"]
@@ -141,6 +142,16 @@ class Packer:
 
     def _recount(self) -> None:
         self.used = self._costs.prompt(list(self.chosen.values()))
+
+
+def floor_for(candidate: Candidate) -> float:
+    """The least relevance with which a candidate competes by its score."""
+    return TURN_FLOOR if candidate.role else _FLOOR
+
+
+def is_relevant(candidate: Candidate) -> bool:
+    """Whether it reaches its floor."""
+    return candidate.relevance >= floor_for(candidate)
 
 
 def _priority(candidate: Candidate, plain: bool = False) -> tuple[float, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ctxmode._pack.candidate import Candidate, Claim
-from ctxmode._pack.packer import RELEVANCE_FLOOR, Packer
+from ctxmode._pack.packer import Packer, floor_for, is_relevant
 
 
 def record_outcomes(candidates: Iterable[Candidate], packer: Packer, budget: int) -> None:
@@ -31,7 +31,7 @@ def _why_in(candidate: Candidate) -> str:
         reason = candidate.claim_reason
     elif candidate.placed_by is Claim.STRONG:
         reason = "strong, and relevant to the task"
-    elif candidate.bundle and candidate.relevance < RELEVANCE_FLOOR:
+    elif candidate.bundle and not is_relevant(candidate):
         reason = "a tool call and its result go together"
     else:
         reason = candidate.lift or "matches the task"
@@ -41,11 +41,11 @@ def _why_in(candidate: Candidate) -> str:
 
 
 def _why_out(candidate: Candidate, spare: int) -> tuple[str, str]:
-    wanted = candidate.claim is not Claim.RANKED or candidate.relevance >= RELEVANCE_FLOOR
+    wanted = candidate.claim is not Claim.RANKED or is_relevant(candidate)
     if wanted and candidate.tokens > spare:
         return "budget", f"over budget by {candidate.tokens - spare:,} tokens"
     if wanted:
         return "share", "past the share of the budget that this kind of item may take for this task"
     if candidate.relevance > 0:
-        return "floor", f"relevance {candidate.relevance:.2f} is below the floor of {RELEVANCE_FLOOR}"
+        return "floor", f"relevance {candidate.relevance:.2f} is below the floor of {floor_for(candidate)}"
     return "unmatched", "not recalled: it has no word of the task"

@@ -6,6 +6,7 @@ import numpy as np
 
 from ctxmode._decide.ruling import MANIFEST, Ruling
 from ctxmode._decide.targets import is_session_item, locate, match
+from ctxmode._history.versions import is_specimen
 from ctxmode._review.finding import Change, Finding, counted
 from ctxmode._review.rules import renamed
 from ctxmode._review.survey import DAY, Survey
@@ -70,7 +71,7 @@ def expired_items(survey: Survey) -> Iterator[Finding]:
         path, items = corpus.paths[file], [item for item in corpus.items_of(file) if short[item]]
         tags, age = tagging.of(items[0]), (survey.now - snapshot.changed_at[file]) / DAY
         inferred = tagging.sources_of(items[0])["lifecycle"] == INFERRED
-        if inferred and {"test", "tests", "testdata", "fixtures"}.intersection(path.lower().split("/")):
+        if inferred and (is_specimen(path) or {"test", "tests", "testdata"} & set(path.lower().split("/"))):
             continue
         if (
             freshness(snapshot.manifest, tags["type"], tags["lifecycle"], np.array([age]))[0]

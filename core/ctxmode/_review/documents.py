@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxmode._history.versions import versions_among
+from ctxmode._history.versions import is_specimen, versions_among
 from ctxmode._index.terms import chunks
 from ctxmode._review.finding import Change, Finding, listed
 from ctxmode._review.new_files import is_shallow
@@ -17,11 +17,10 @@ _STALE_REASON = "Names code that is gone: "
 _MOST_NAMES_SHOWN = 5
 # These are right to name code that is gone.
 _RECORD = re.compile(
-    r"(^|/)(change(log|s)|history|news|releases?|release.?notes|whats.?new|upgrad\w+|migrati\w+.guide"
+    r"(^|[/_-])(change(log|s)|history|news|releases?|release.?notes|whats.?new|upgrad\w+|migrati\w+.guide"
     r"|deprecat(ed|ions?)(?![_-])|post.?mortems?|blog|更新日志|变更记录)([/._-]|$)",
     re.I,
 )
-_TEMPLATE = re.compile(r"(^|/)(_?templates?|fixtures)/", re.I)
 _SAYS_SO = re.compile(
     r"\b((was|were|been|is|are|got) (removed|renamed|replaced|dropped|retired)|(removed|renamed) (in|to|from)"
     r"|deprecat|formerly|previously|no longer|used to be|obsolete|versionchanged|(older|earlier) versions)"
@@ -57,7 +56,7 @@ def stale_documents(survey: Survey) -> Iterator[Finding]:
 
 
 def _describes_today(path: str) -> bool:
-    return is_document(path) and not _RECORD.search(path) and not _TEMPLATE.search(path)
+    return is_document(path) and not _RECORD.search(path) and not is_specimen(path)
 
 
 def _mentions(survey: Survey, paths: list[str]) -> dict[str, list[_Mention]]:
@@ -75,7 +74,7 @@ def _mentions(survey: Survey, paths: list[str]) -> dict[str, list[_Mention]]:
         items = corpus.items_of(corpus.file_numbers[path])
         whole = "\n\n".join(corpus.piece(item).text for item in items)
         current = [item for item in items if survey.live[item] and tagging.of(item)["type"] != "decision"]
-        for removal in (removal for removal in holders[path] if not _is_excused(removal.name, whole)):
+        for removal in (removal for removal in holders[path] if not _is_excused(removal, whole)):
             for item in current:
                 piece = corpus.piece(item)
                 if not _RECORD.search(piece.name) and (
@@ -112,11 +111,21 @@ def _written_as_code(name: str) -> re.Pattern[str]:
     return re.compile(rf"`~?(?:[\w.]*\.)?{name}(?:\(.*\))?`|\b{name}\((?!s\))", re.A)
 
 
-def _is_excused(name: str, document: str) -> bool:
-    """Whether the document says that the name is gone, or defines a thing of its own by that name."""
-    if re.search(_EXAMPLE.format(name), document):
+def _is_excused(removal: Removal, document: str) -> bool:
+    """Whether the document knows that the name is gone, or means another thing by it."""
+    name, package = removal.name, set(re.split(r"[/.]", removal.path))
+    sources = re.findall(rf"\bfrom (\w+)[\w.]* import [\w, ]*\b{name}\b", document)
+    sources += re.findall(rf":`~?(\w+)\.\w+\.(?:\w+\.)*{name}\b", document)
+    if re.search(_EXAMPLE.format(name), document) or set(sources) - package:
         return True
-    return any(name in paragraph and _SAYS_SO.search(paragraph) for paragraph in document.split("\n\n"))
+    if re.search(rf"\b{name}\b[`\s]*(?:<|\]\()https?:", document):  # a link to another project's page
+        return True
+    # A line that gives the new name beside the old is a guide to the change.
+    new = re.escape(re.split(r"[.:]", removal.successor)[-1]) if removal.successor else None
+    if new and any(name in line and re.search(rf"\b{new}\b", line) for line in document.split("\n")):
+        return True
+    paragraphs = (" ".join(paragraph.split()) for paragraph in document.split("\n\n") if name in paragraph)
+    return any(map(_SAYS_SO.search, paragraphs))
 
 
 def _evidence(survey: Survey, mentions: list[_Mention]) -> tuple[list[str], list[str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from ctxmode._files.git import run_git
@@ -21,6 +22,8 @@ _MOST_VERSIONS = 2500
 _VERSIONS_AT_ONCE = 250
 _ALIKE = 0.6
 _COMMENT = re.compile(r"\n[ \t]*(?:# |//|\* |-- ).*")
+_BASES = re.compile(r"^(?:export )?class \w+(?:\(| extends )([\w., ]*)", re.M)
+_EMPTY_BASES = frozenset(["object", "ABC", "Generic", "Protocol", "metaclass", "Exception", "dict"])
 _LARGEST_VERSION_BYTES = 400_000  # larger files are bundles or tables
 # A small definition may share its piece with others, and a constant has none.
 _UNSPLIT_DEFINITION = re.compile(
@@ -56,9 +59,9 @@ def removals(snapshot: Snapshot, words: set[bytes]) -> dict[str, Removal]:
         if not held or copy_kind(version.path, text):
             continue
         text = plain_text(decode(raw))
-        for name, body in _definitions(version.path, text, {word.decode() for word in held}):
+        for name, owner, body in _definitions(version.path, text, {word.decode() for word in held}):
             wanted.discard(name.encode())
-            if not _lives_on(snapshot, name):
+            if not (_lives_on(snapshot, name) or _inherits_from_outside(snapshot, owner)):
                 successor = _successor(snapshot, version.became, name, body, text)
                 found[name] = Removal(name, version.path, None, successor)
     return found
@@ -68,11 +71,11 @@ def dated(snapshot: Snapshot, removal: Removal) -> Removal:
     """The removal with the day of the last commit that touched the name, unless HEAD still has it."""
 
     def work() -> Removal:
-        if removal.name.encode() in (
-            run_git(snapshot.root, "cat-file", "blob", f"HEAD:./{removal.path}") or b""
-        ):
+        committed = run_git(snapshot.root, "cat-file", "blob", f"HEAD:./{removal.path}") or b""
+        if removal.name.encode() in chunks(_COMMENT.sub("", committed.decode(errors="replace"))):
             return removal
-        time = run_git(snapshot.root, "log", "-1", "--format=%at", f"-S{removal.name}", "--", removal.path)
+        word = f"-G(^|[^A-Za-z0-9_]){removal.name}([^A-Za-z0-9_]|$)"
+        time = run_git(snapshot.root, "log", "-1", "--format=%at", word, "--", removal.path)
         return removal._replace(day=date.fromtimestamp(int(time))) if time else removal
 
     return snapshot.remember(removal, work)
@@ -100,6 +103,15 @@ def _lives_on(snapshot: Snapshot, name: str) -> bool:
         if len(users) > 1:
             return True
     return False
+
+
+def _inherits_from_outside(snapshot: Snapshot, owner: str) -> bool:
+    """Whether a class has a base in a dependency, which may well have the method that the class has lost."""
+    corpus = snapshot.corpus
+    headers = [found for item in corpus.named(owner) for found in _BASES.findall(corpus.piece(item).text)]
+    bases = {base.strip() for header in headers for base in header.split(",")} - {""}
+    last_parts = {base.rpartition(".")[2] for base in bases} - _EMPTY_BASES
+    return any(base == owner or not corpus.named(base) for base in last_parts)
 
 
 def _words_in_code(snapshot: Snapshot) -> set[bytes]:
@@ -140,16 +152,17 @@ def _contents(snapshot: Snapshot, versions: Sequence[_Version]) -> Iterator[tupl
                 yield version, output[body : at - 1]
 
 
-def _definitions(path: str, text: str, names: set[str]) -> Iterator[tuple[str, str]]:
-    """Those of the names that a file defines, each with its text."""
-    bodies: dict[str, str] = {}
+def _definitions(path: str, text: str, names: set[str]) -> Iterator[tuple[str, str, str]]:
+    """Those of the names that a file defines, each with its class, if it has one, and its text."""
+    bodies, owners = dict[str, str](), dict[str, str]()
     for piece in split(path, text):
         if piece.kind in ("function", "class"):
-            for name in names.intersection(piece.name.split(".")):
-                bodies[name] = bodies.get(name, "") + piece.text
-    yield from bodies.items()
+            for owner, name in pairwise(["", *piece.name.split(".")]):
+                if name in names:
+                    bodies[name], owners[name] = bodies.get(name, "") + piece.text, owner
+    yield from ((name, owners[name], body) for name, body in bodies.items())
     unsplit = {"".join(found) for found in _UNSPLIT_DEFINITION.findall(f"\n{text}")}
-    yield from ((name, "") for name in sorted(unsplit & names - bodies.keys()))
+    yield from ((name, "", "") for name in sorted(unsplit & names - bodies.keys()))
 
 
 def _successor(snapshot: Snapshot, path: str, name: str, body: str, old_text: str) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ctxmode._files.locate import MANIFEST_NAME
+from ctxmode._history.wording import rarity
 from ctxmode._index.snapshot import Snapshot
 from ctxmode._index.terms import stem
 from ctxmode._manifest.model import Manifest
@@ -19,6 +20,7 @@ from ctxmode._vocabulary import TYPES
 _LEAST_TERMS, _MOST_TERMS = 2, 6
 _MOST_MODULES = 2
 _LEAST_NAMES = 3
+_LEAST_RARITY = 0.65  # an everyday word such as "pool" is no term of art
 _FEW_USES = 40
 _COMMONEST_SHARE = 0.03  # doubling the weight of a word that is everywhere would only add noise
 _AT_HOME_SHARE = 0.8
@@ -99,7 +101,7 @@ def _code_files(snapshot: Snapshot) -> list[int]:
 
 
 def _names(snapshot: Snapshot) -> dict[str, set[tuple[str, str]]]:
-    """Each word of a public definition's name, in its shortest spelling, with those files and names."""
+    """Each uncommon word of a public definition's name, with those files and names."""
 
     def work() -> dict[str, set[tuple[str, str]]]:
         corpus, places, spellings = (
@@ -115,9 +117,8 @@ def _names(snapshot: Snapshot) -> dict[str, set[tuple[str, str]]]:
                 for word in parts_of(name):
                     places.setdefault(stem(word), set()).add((corpus.paths[file], name))
                     spellings.setdefault(stem(word), Counter())[word] += 1
-        return {
-            max(sorted(spellings[root]), key=spellings[root].__getitem__): places[root] for root in places
-        }
+        usual = {root: max(sorted(own), key=own.__getitem__) for root, own in spellings.items()}
+        return {word: places[root] for root, word in usual.items() if rarity(word) >= _LEAST_RARITY}
 
     return snapshot.remember("words of names", work)
 

@@ -12,7 +12,7 @@ from ctxmode._conversation.references import implied_words
 from ctxmode._conversation.trimming import trimmed
 from ctxmode._log.turns import Turn, turn_number, turns_numbered
 from ctxmode._pack.candidate import Candidate
-from ctxmode._pack.packer import RELEVANCE_FLOOR
+from ctxmode._pack.packer import TURN_FLOOR
 from ctxmode._rank.query import build_query
 from ctxmode._render.prompt import block_alone
 from ctxmode._sources.carried import last_uses
@@ -64,7 +64,7 @@ class TurnItems:
     def matches(self) -> list[Candidate]:
         """The relevant turns, best first: as many as could fit."""
         best = self._ranked[: self._scene.request.budget // _SMALL_TURN_TOKENS + 1]
-        return self.make(best[self.recall.relevance[best - 1] >= RELEVANCE_FLOOR].tolist())
+        return self.make(best[self.recall.relevance[best - 1] >= TURN_FLOOR].tolist())
 
     def pad(self) -> None:
         """Make further candidates, so that the list always has its near misses."""

@@ -18,7 +18,8 @@ _DOCS_FOLDER = re.compile(r"(^|/)(docs?|documentation|examples?|文档)/", re.I)
 _API = re.compile(r"\.(proto|graphql|gql|thrift|avsc|wsdl)$", re.I)
 _CONFIG = re.compile(
     r"\.(toml|ini|cfg|conf|ya?ml|json|jsonc|properties|tf|tfvars|gradle|example)$"
-    r"|(^|/)(dockerfile[^/]*|makefile|procfile|gemfile|go\.mod|pom\.xml|(requirements|constraints)[^/]*\.txt|\.[^/]+)$",
+    r"|(^|/)(dockerfile[^/]*|makefile|procfile|gemfile|go\.mod|pom\.xml|\.[^/]+)$"
+    r"|(^|/)(requirements|constraints)([^/]*\.(txt|in)|/[^/]*\.in)$",
     re.I,
 )
 _DOCUMENT_TYPES = {
