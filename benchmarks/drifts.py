@@ -93,13 +93,17 @@ def main() -> None:
             rows = workspace.log.rows("select item, t.text from export_items e join texts t on t.id = e.text")
             sent = {item: set(terms(text)) for item, text in rows}
             for case in own:
-                ranked = [source.item for source in trace(workspace, case["answer"]).sources]
+                found = trace(workspace, case["answer"]).sources
+                ranked = [source.item for source in found]
                 for kind in (case["kind"], *["with a source"] * bool(case["sources"])):
                     right[kind] += is_right(ranked, case["sources"])
                     baseline[kind] += is_right(by_overlap(sent, case["answer"]), case["sources"])
                     total[kind] += 1
                 if arguments.misses and not is_right(ranked, case["sources"]):
-                    print(f"{case['answer']}\n  wanted {case['sources']}\n  got {ranked[:3]}")
+                    print(f"{case['answer']}\n  wanted {case['sources']}")
+                    print(
+                        *(f"  got {source.item}: {source.excerpt[:150]!r}" for source in found[:2]), sep="\n"
+                    )
     print(f"{'':<16}{'cases':>6}{'trace':>6}{'overlap':>8}")
     for kind in sorted(total):
         print(f"{kind:<16}{total[kind]:>6}{right[kind]:>6}{baseline[kind]:>8}")

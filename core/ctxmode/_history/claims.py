@@ -16,6 +16,7 @@ from ctxmode._history.wording import Word, joinings, names, rarity, words
 Span = tuple[int, int]
 
 _CLAIM = re.compile(r"(?:[^.!?;。！？；\n]|[.!?;](?=\S)|(?<=e\.g)\.|(?<=i\.e)\.|\n(?=[a-z]))+")
+_DOTTED = re.compile(r"[A-Za-z]{2,}(?:\.[A-Za-z]{3,})+")
 _PASSAGE_CHARACTERS = 400
 _PHRASE_GAP = 12
 _PHRASE_BONUS = 0.15
@@ -90,6 +91,7 @@ class Answer:
         shared = {
             name.term: reading.joinings[name.term] for name in claim.names if name.term in reading.joinings
         }
+        shared |= {term: reading.joinings[term] for term in _dotted(claim, reading)}
         return shared | {term: reading.names[term] for term in reading.names.keys() & claim.joinings.keys()}
 
     def support(
@@ -97,23 +99,28 @@ class Answer:
     ) -> Support | None:
         """`supplied` has the terms that the task gave, and `gone` those of names that no code has."""
         own = {name.term for name in claim.names}
+        certain = (own & reading.names.keys()) | _dotted(claim, reading)
         given = [name for name in claim.names if name.term in supplied]
         live = [
             word
             for word in claim.words
             if word.term not in supplied and not any(name.start <= word.start < name.end for name in given)
         ]
-        shared = {
-            term: places
-            for term, places in self.shared_names(claim, reading).items()
-            if term not in supplied
-            # Two plain words may spell an identifier by chance, so that needs another sign.
-            and ((term in own and term in reading.names) or term in gone or self.is_short)
-        }
         wanted = {word.term: self.weights[word.term] for word in live}
         passage = _best_passage(reading, wanted)
         matched = sum(wanted[term] for term in {word.term for word in passage})
         share = matched / sum(wanted.values()) if wanted else 0
+
+        def is_meant(term: str) -> bool:
+            """Two plain words may spell an identifier by chance, so that needs another sign."""
+            if term in certain or self.is_short:
+                return True
+            if term in gone:
+                return term in own or share >= _LEAST_SHARE_WITH_A_NAME
+            return share >= _LEAST_SHARE and not own & self.unsent
+
+        spelt = self.shared_names(claim, reading)
+        shared = {term: places for term, places in spelt.items() if term not in supplied and is_meant(term)}
         named = sum(_NAME_WEIGHT * self._scarcity[t] * (_GONE_FACTOR if t in gone else 1) for t in shared)
         weight = matched + _PHRASE_BONUS * _phrases(live, passage)
         if shared.keys() & gone or (shared and self.is_short and not own & self.unsent):
@@ -131,6 +138,15 @@ class Answer:
         found = [place for places in shared.values() for place in places]
         spans = [(word.start, word.end) for word in (found if found and self.is_short else passage + found)]
         return Support((weight + named) * (1 + share) / 2, spans, [at[0].spelling for at in shared.values()])
+
+
+def _dotted(claim: Claim, reading: Reading) -> set[str]:
+    """Names such as `pytest.config` that both spell alike. One that no text has may only be a variable's."""
+    return {
+        term
+        for term, spelling in claim.joinings.items()
+        if _DOTTED.fullmatch(spelling) and term in reading.joinings and spelling in reading.text
+    }
 
 
 def _by_term(found: Iterable[Word]) -> dict[str, list[Word]]:

@@ -26,6 +26,7 @@ _TASKS_READ = 20
 _SAME_ANSWER = 0.8
 _LEAST_SHARE_OF_BEST = 0.15
 _STALE_FACTOR = 1.3
+_TITLE_FACTOR = 1.5  # an item that defines or describes a name, over those that only use it
 _ECHO_FACTOR = 0.5  # the model's own earlier words repeat a source more often than they are one
 _ELSEWHERE_FACTOR = 0.6  # sent, but not on the way to the recorded answer
 _SPEAKERS = {"user": "said by the user", "assistant": "said earlier by the model", "tool": "a tool's output"}
@@ -147,7 +148,8 @@ class _Tracer:
     ) -> Source | None:
         answer, reading, said = self.answer, self.reading(position), self.said
         shared = {t: at[0] for c in answer.claims for t, at in answer.shared_names(c, reading).items()}
-        spelt = {t: reading.names[t][0].spelling if t in reading.names else answer.names[t] for t in shared}
+        spelt = {t: answer.names[t] for t in shared.keys() & answer.names.keys()}
+        spelt |= {t: reading.names[t][0].spelling for t in shared.keys() & reading.names.keys()}
         absent = absent_from_code(self.snapshot, [name.replace("-", "_") for name in spelt.values()])
         gone = {term for term, name in spelt.items() if name.replace("-", "_") in absent}
         if not any(answer.support(claim, reading, (), gone) for claim in answer.claims):
@@ -161,6 +163,8 @@ class _Tracer:
         blamed = next(reversed(led or carriages), None)
         session = blamed.session if blamed else turn.session if turn else ""
         score = sum(support.weight for _, support in supports)
+        title = {word.term for word in joinings(item.partition("::")[2])}
+        score *= _TITLE_FACTOR if title & (shared.keys() - supplied) else 1
         score *= _ECHO_FACTOR if turn and (turn.role == "assistant" or turn.kind == "summary") else 1
         if said and not led and not (turn and turn.session == said.session and turn.number < said.number):
             score *= _ELSEWHERE_FACTOR

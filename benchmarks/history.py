@@ -1,0 +1,92 @@
+"""Times History and trace as a log grows, and an assembly as a conversation does.
+
+    python benchmarks/history.py [--exports 5000] [--turns 5000]
+
+The log is filled with real exports of the payment sample, over 50 sessions. Each figure is the median of five
+runs, each on a newly opened project, and stands beside the same work on a log or session a tenth the size.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from ctxmode._conversation.adding import add_turn
+from ctxmode._demo import make_demo, samples_folder
+from ctxmode._engine.curation import Curation
+from ctxmode._engine.workspace import Workspace
+from ctxmode._history.timeline import timeline
+from ctxmode._history.trace import trace
+
+SUBJECTS = ["risk queries", "the callback", "a refund", "payouts", "the ledger", "a dispute", "receipts"]
+ANSWER = "Hand each batch to worker threads that call check_blacklist, and remember the results for a day."
+WORK: dict[str, Callable[[Workspace], object]] = {
+    "timeline": lambda workspace: timeline(workspace.log, None),
+    "search": lambda workspace: timeline(workspace.log, None, "BlacklistClient"),
+    "trace": lambda workspace: trace(workspace, ANSWER),
+}
+
+
+def seconds(root: Path, work: Callable[[Workspace], object], again: bool = False) -> float:
+    """With `again`, the work is timed the second time that it is done."""
+    times = []
+    for _ in range(5):
+        with closing(Workspace(root)) as workspace:
+            workspace.refresh()
+            for _ in range(1 + again):
+                start = time.perf_counter()
+                work(workspace)
+            times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def with_exports(root: Path, numbers: range) -> dict[str, float]:
+    """Add exports, and time each kind of work."""
+    chance, sent = random.Random(numbers.start), 0
+    with closing(Workspace(root)) as workspace:
+        for number in numbers:
+            session = Curation(workspace, f"s{number % 50}")
+            task = f"Change {' and '.join(chance.sample(SUBJECTS, 2))} for ticket {number}"
+            sent += len(session.export(session.preview(task)).prompt.encode())
+        stored = sum(file.stat().st_size for file in workspace.state.glob("log.db*"))
+    print(
+        f"{numbers.stop:,} exports: the log has {stored / 1e6:.1f} MB; the last {sent / 1e6:.1f} MB were sent"
+    )
+    return {name: seconds(root, work) for name, work in WORK.items()}
+
+
+def with_turns(root: Path, numbers: range) -> dict[str, float]:
+    """Add turns, and time the first assembly and a later one."""
+    lines = (samples_folder() / "conversations/chatter-en.jsonl").read_text("utf-8").splitlines()
+    with closing(Workspace(root)) as workspace:
+        for number in numbers:
+            turn = json.loads(lines[number % len(lines)])
+            add_turn(Curation(workspace, "long"), turn["role"], f"{turn['text']} ({number})")
+
+    def assemble(workspace: Workspace) -> object:
+        return Curation(workspace, "long").preview(f"Why is the station map slow? {time.time()}")
+
+    return {"first assembly": seconds(root, assemble), "re-ranking": seconds(root, assemble, again=True)}
+
+
+def main() -> None:
+    """Print the times at both sizes, and their ratio."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--exports", type=int, default=5000)
+    parser.add_argument("--turns", type=int, default=5000)
+    arguments = parser.parse_args()
+    for grow, size in ((with_exports, arguments.exports), (with_turns, arguments.turns)):
+        with tempfile.TemporaryDirectory() as folder:
+            root = make_demo("payments", Path(folder, "payments"))
+            small, large = grow(root, range(size // 10)), grow(root, range(size // 10, size))
+        for name in small:
+            print(f"{name:<16}{small[name]:>7.3f} s{large[name]:>8.3f} s{large[name] / small[name]:>6.1f}×")
+
+
+if __name__ == "__main__":
+    main()
