@@ -55,6 +55,19 @@ async def test_an_agent_cannot_lift_what_a_person_decided(project, agent):
     assert project.log() == before
 
 
+async def test_an_agent_cannot_undermine_the_manifest_or_a_replacement(folder, project, agent):
+    manifest = {"always": ["src/mail.py"], "layers": {"never": ["src/pay.py"]}}
+    folder.write({"context-manifest.json": json.dumps(manifest)})
+    project.refresh()
+    project.session().supersede("docs/risk-v1.md", by="docs/risk-v2.md")
+    project.session().tag("docs/risk-v2.md", authority="strong")
+    async with agent() as client:
+        assert "always-on" in await call(client, "demote", True, items=["src/mail.py"])
+        assert "never" in await call(client, "pin", True, items=["src/pay.py"])
+        assert "replacement" in await call(client, "archive", True, items=["docs/risk-v2.md"])
+        assert "authority" in await call(client, "tag", True, item="docs/risk-v2.md", authority="weak")
+
+
 async def test_an_agent_reads_no_other_session(project, agent):
     other = project.session("private")
     other.add_turn("user", "The codename is zebra_quartz.")
