@@ -109,7 +109,9 @@ def test_the_keyboard_does_it_all_and_jupyter_sees_no_key(lab, screen, project):
     keys.type("ddppxm")  # in Jupyter: delete the cell, cut it, make it Markdown
     keys.type("s")
     screen.expect(screen.part("query")).to_be_focused()
-    keys.type("refund-new\tWe stopped retrying\n")
+    keys.type("refund-new")
+    keys.press("Tab")
+    keys.type("We stopped retrying\n")
     screen.has("refund-old", "superseded")
     screen.shows("reason", f"superseded by {NEW}")
     screen.shows("reason", "We stopped retrying")

@@ -9,7 +9,7 @@ FILES = {
     "shop/pay.py": (
         "from shop.wire import Terminal, transmit\n\n\n"
         "class CardGateway(Terminal):\n    '''Charges a card.'''\n\n\n"
-        "def charge(card):\n    # See shop/quota.py before you raise this.\n    return transmit(card)\n"
+        "def charge(card):\n    # See shop/quota.py before you raise this.\n    return transmit(card.idle())\n"
     ),
     "shop/wire.py": (
         "class Terminal:\n    port = 1\n\n\ndef transmit(x):\n    return x\n\n\ndef idle():\n    return 0\n"
@@ -39,7 +39,7 @@ def reasons(session, task):
         ("shop/quota.py", "`charge` says that it is related"),
         ("shop/audit.py::nightly", "it says that it is related to `pay.py`"),
         ("docs/对账.md::对账", "it says that it is related to `pay.py`"),
-        ("shop/pay.py:1-1", "the imports of a file that matches well"),
+        ("shop/pay.py:1-1", "the top of a file that matches well"),
     ],
 )
 def test_what_the_best_items_stand_on_comes_in_with_its_reason(session, item, reason):

@@ -16,6 +16,7 @@ _FOLLOWED_LEADERS = 3
 _MOST_HOMONYMS = 12
 _USE_LIFT = 0.1
 _HEAD_LIFT = 0.22
+_HEAD_REASON = "the top of a file that matches well"
 _HEAD_FILES = 5
 _HEAD_STEEPNESS = 5
 _USED_NAME = re.compile(r"\b(?:[A-Z]\w{2,}|\w{3,}(?=\()|(?<=\.)\w{3,}|\w+_\w+)", re.A)
@@ -42,7 +43,7 @@ def dependencies(corpus: Corpus, scores: Floats, code: Flags) -> Iterator[Lift]:
             if name == called or not 0 < homes < _MOST_HOMONYMS:
                 continue
             reason = f"base class of `{called}`" if name in bases else f"used by `{called}`"
-            certain = homes == 1 and rank <= _FOLLOWED_LEADERS
+            certain = homes == 1 and rank <= _FOLLOWED_LEADERS and not _may_be_foreign(name, piece.text)
             for item in items:
                 votes[item] += 1 / homes / rank**0.5
                 firsts.setdefault(item, Lift([item], 0, reason, user if certain else None))
@@ -51,15 +52,23 @@ def dependencies(corpus: Corpus, scores: Floats, code: Flags) -> Iterator[Lift]:
 
 
 def file_heads(corpus: Corpus, scores: Floats, code: Flags) -> Iterator[Lift]:
-    """A change to a definition often needs a change to the imports above it, which match few words."""
-    files: dict[int, float] = {}
+    """A change to a definition often needs the imports and constants above it, which match few words."""
+    files: dict[int, int] = {}
     for item in leaders(scores, code, _LEADERS * _HEAD_FILES):
-        files.setdefault(int(corpus.file_of[item]), scores[item])
-    for file, best in list(files.items())[:_HEAD_FILES]:
+        files.setdefault(int(corpus.file_of[item]), item)
+    for rank, (file, best) in enumerate(list(files.items())[:_HEAD_FILES], 1):
         names = corpus.names(file)
         if len(names) > 1 and not names[0]:
-            amount = _HEAD_LIFT * best**_HEAD_STEEPNESS
-            yield Lift([int(corpus.starts[file])], amount, "the imports of a file that matches well")
+            amount, leader = (
+                _HEAD_LIFT * scores[best] ** _HEAD_STEEPNESS,
+                best if rank <= _FOLLOWED_LEADERS else None,
+            )
+            yield Lift([int(corpus.starts[file])], amount, _HEAD_REASON, leader)
+
+
+def _may_be_foreign(name: str, text: str) -> bool:
+    """A plain method, as in `order.get(...)`, is as likely a library's as the project's one of that name."""
+    return name.isalpha() and name.islower() and not re.search(rf"(?:self\.|this\.|(?<![.\w])){name}\(", text)
 
 
 @lru_cache(maxsize=200)
