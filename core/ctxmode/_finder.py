@@ -16,6 +16,7 @@ from ctxmode._errors import InputError
 from ctxmode._history.versions import newer_version
 from ctxmode._index.segment import KINDS
 from ctxmode._index.snapshot import Snapshot
+from ctxmode._plurals import counted
 
 _MOST_FOUND = 100
 _LONGEST_QUERY = 300
@@ -56,7 +57,7 @@ def find(snapshot: Snapshot, query: str, *, symbols: bool = True) -> list[Found]
                 return found
             raise
         files = len(np.unique(snapshot.corpus.file_of[target.items]))
-        note = "these lines" if target.lines else f"{files:,} file{'s' * (files != 1)}"
+        note = "these lines" if target.lines else counted(files, "file")
         return [Found(target.id, note), *(other for other in found if other.id != target.id)]
     return found
 

@@ -63,7 +63,7 @@ def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _budget(value: object) -> int:
     digits = re.fullmatch(
-        r"([0-9]{1,12}(?:\.[0-9]{1,3}(?=k))?)(k?)", re.sub(r"[,_\s]", "", str(value).lower())
+        r"([0-9]{1,12}(?:\.[0-9]{1,3}(?=k)|\.0)?)(k?)", re.sub(r"[,_\s]", "", str(value).lower())
     )
     budget = round(float(digits[1]) * (1000 if digits[2] else 1)) if digits else 0
     if not 0 < budget <= _limits.BUDGET_TOKENS:

@@ -15,7 +15,7 @@ MESSAGES = [
     {"role": "user", "content": f"My token is {KEY}. What does the quokka weigh?"},
     {"role": "assistant", "content": None, "tool_calls": [CALL]},
     {"role": "tool", "tool_call_id": "c1", "content": "scale says 3.2 kg " * 20},
-    {"role": "assistant", "content": "About three kilos."},
+    {"role": " Assistant ", "content": "About three kilos."},
 ]
 
 

@@ -9,7 +9,7 @@ FILES = {
     "shop/pay.py": (
         "from shop.wire import Terminal, transmit\n\n\n"
         "class CardGateway(Terminal):\n    '''Charges a card.'''\n\n\n"
-        "def charge(card):\n    # See shop/quota.py before you raise this.\n    return transmit(card.idle())\n"
+        "def charge(card):\n    # See shop/quota.py first.\n    return transmit(card.idle())\n"
     ),
     "shop/wire.py": (
         "class Terminal:\n    port = 1\n\n\ndef transmit(x):\n    return x\n\n\ndef idle():\n    return 0\n"

@@ -70,7 +70,7 @@ async def test_a_fork_opens_in_curate_with_the_old_task(ui):
 
 
 async def test_stats_and_asking_with_no_model(ui, monkeypatch):
-    monkeypatch.delenv("CTXMODE_BASE_URL", raising=False)
+    monkeypatch.delenv("CTXMODE_ENDPOINT", raising=False)
     async with ui("risk") as user:
         await user.press("2", "x")
         assert "drifted" in user.screen and "tokens per export" in user.screen

@@ -15,6 +15,7 @@ from ctxmode._decide.standing import Standing
 from ctxmode._engine.curation import Curation
 from ctxmode._errors import CtxmodeError
 from ctxmode._log.turns import Turn, read_turns
+from ctxmode._plurals import counted
 from ctxmode._tokens import Count, counter
 
 _INSTRUCTION = """Summarise the conversation above, in its own language, in exactly this form:
@@ -40,7 +41,7 @@ class SummaryPlan:
 
     def describe(self) -> str:
         """What to show before the first call."""
-        calls = f"{len(self.batches)} call{'s' * (len(self.batches) != 1)}"
+        calls = counted(len(self.batches), "call")
         return f"{calls} on {len(self.turns):,} turns, about {self.tokens:,} tokens in all."
 
 

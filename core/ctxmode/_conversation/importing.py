@@ -6,6 +6,7 @@ so a bad file or a cancelled import changes nothing and other writers wait for s
 
 import re
 import sqlite3
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ from ctxmode._limits import RUN_CHARACTERS
 from ctxmode._log.database import Log, now
 from ctxmode._log.events import PERSON, Entry, decisions_in_force
 from ctxmode._manifest.reading import parse_manifest, read_manifest_text
+from ctxmode._plurals import counted
 from ctxmode._request import checked_session_name
 from ctxmode._secrets import mask
 from ctxmode._transcripts.fields import digest
@@ -54,7 +56,7 @@ class Imported:
         """One line for the person."""
         known = len(self.numbers) - self.added
         before = f" ({known:,} were there, {self.updated:,} of them updated)" if known else ""
-        turns = f"{self.added:,} new turn{'' if self.added == 1 else 's'}"
+        turns = counted(self.added, "new turn")
         return f"Imported {turns} from {self.format} into session {self.session}{before}"
 
 
@@ -91,7 +93,7 @@ def import_chat(
                 merge.session.record([Entry("import", None, detail)])
             result.notes.extend([*map(_masked, transcript.report.lines()), *merge.decide()])
     if secrets:
-        result.warnings.append(f"Masked {len(secrets):,} secret{'' if len(secrets) == 1 else 's'}.")
+        result.warnings.append(f"Masked {counted(len(secrets), 'secret')}.")
     return result
 
 
@@ -137,6 +139,6 @@ def _earlier_session(log: Log, chat: str) -> str | None:
 
 
 def _name_for(title: str) -> str:
-    words = "-".join(re.findall(r"[^\W_]+", title.lower()))
+    words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))
     short = words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit("-", 1)[0]
     return short if short not in ("", "default") else "import"

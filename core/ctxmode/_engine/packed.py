@@ -7,6 +7,7 @@ from typing import Any
 from ctxmode._decide.standing import Standing
 from ctxmode._errors import BudgetError
 from ctxmode._pack.candidate import Candidate, Claim
+from ctxmode._plurals import counted
 from ctxmode._rank.intent import Intent
 from ctxmode._render.prompt import MESSAGE_FORMATS, messages
 from ctxmode._request import Request
@@ -55,7 +56,7 @@ class Packed:
         if self.intent.stands_alone:
             return f"no history or recalled items, because {self.intent.why}"
         turns = sum(candidate.role is not None for candidate in self.included)
-        chosen = ["project items", f"{turns:,} turn{'s' * (turns != 1)}" * bool(turns)]
+        chosen = ["project items", counted(turns, "turn") * bool(turns)]
         chosen += ["a summary" * any(candidate.head for candidate in self.included)]
         return f"{', '.join(filter(None, chosen))}; {self.intent.why}"
 

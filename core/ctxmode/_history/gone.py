@@ -80,12 +80,6 @@ def gone_names(snapshot: Snapshot, item: int) -> list[str]:
     )
 
 
-def gone_names_in_file(snapshot: Snapshot, path: str) -> list[str]:
-    """The gone names in a whole document, in order."""
-    items = snapshot.corpus.items_of(snapshot.corpus.file_numbers[path])
-    return list(dict.fromkeys(name for item in items for name in gone_names(snapshot, item)))
-
-
 def absent_from_code(snapshot: Snapshot, names: Iterable[str]) -> set[str]:
     """The identifiers that no code has, however cased or joined. A project without code lacks none."""
     names, code = [name for name in names if word_terms(name)], _code(snapshot)

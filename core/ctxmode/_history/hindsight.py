@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ctxmode._decide.standing import Standing
-from ctxmode._decide.targets import is_session_item, locate
+from ctxmode._decide.targets import is_session_item
 from ctxmode._engine.workspace import Workspace
 from ctxmode._history.gone import gone_names_in_text
 from ctxmode._history.hazards import listed, quoted_rejections, retired_turns, rival_versions, stale_documents
 from ctxmode._history.moments import Moment, moment_of
 from ctxmode._history.staleness import change_since, retirement_of
 from ctxmode._log.exports import Export, export_prompt
-from ctxmode._secrets import mask
 
 _WORDING = {
     "changed": "Changed since it was sent",
@@ -74,16 +73,6 @@ def look_back(workspace: Workspace, export: Export) -> Hindsight:
         if items := [item for item in since if since[item] == state]:
             warnings.append(f"{wording}: {listed(items)}.")
     return Hindsight(export, moment, export_prompt(log, export.id), since, warnings)
-
-
-def text_today(workspace: Workspace, item: str) -> str:
-    """What a file's item says now, with secrets masked; empty if it is gone."""
-    standing = workspace.standing(None)
-    target = locate(standing.snapshot, item)
-    pieces = (
-        (standing.snapshot.corpus.piece(number).text for number in target.items.tolist()) if target else ()
-    )
-    return mask("\n".join(pieces), standing.allowed_secrets)[0]
 
 
 def _since(standing: Standing, moment: Moment, files: dict[str, str]) -> Iterator[tuple[str, str]]:

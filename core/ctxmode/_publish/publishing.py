@@ -4,8 +4,8 @@ from ctxmode._engine.deciding import Decisions
 from ctxmode._files.locate import MANIFEST_NAME
 from ctxmode._log.events import Entry, Event
 from ctxmode._manifest.publications import replace_manifest
+from ctxmode._plurals import counted
 from ctxmode._publish.planning import Plan
-from ctxmode._review.finding import counted
 
 
 def publish(decisions: Decisions, plan: Plan) -> Event:

@@ -10,8 +10,9 @@ from ctxmode._errors import InputError
 from ctxmode._log.events import Entry, Event
 from ctxmode._manifest.amending import Amendment, amended_text
 from ctxmode._manifest.reading import parse_manifest
+from ctxmode._plurals import counted
 from ctxmode._review.editing import edited
-from ctxmode._review.finding import Change, Finding, counted, listed
+from ctxmode._review.finding import Change, Finding, listed
 from ctxmode._review.queue import Queue
 from ctxmode._review.survey import DAY
 

@@ -7,7 +7,8 @@ import numpy as np
 from ctxmode._decide.ruling import MANIFEST, Ruling
 from ctxmode._decide.targets import is_session_item, locate, match
 from ctxmode._history.versions import is_specimen
-from ctxmode._review.finding import Change, Finding, counted
+from ctxmode._plurals import counted
+from ctxmode._review.finding import Change, Finding
 from ctxmode._review.rules import renamed
 from ctxmode._review.survey import DAY, Survey
 from ctxmode._tag.editions import editions_of

@@ -81,11 +81,6 @@ class Finding:
         }
 
 
-def counted(number: int, noun: str) -> str:
-    """Such as `1 file` or `1,200 files`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(names: list[str], most: int = 4) -> str:
     """The first few names, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""

@@ -6,8 +6,9 @@ from itertools import combinations
 
 from ctxmode._decide.targets import Level, Target
 from ctxmode._manifest.patterns import pattern_for
+from ctxmode._plurals import counted
 from ctxmode._review.corrections import Correction, corrections
-from ctxmode._review.finding import Change, Finding, counted, listed
+from ctxmode._review.finding import Change, Finding, listed
 from ctxmode._review.replay import Outcome, Replay
 from ctxmode._review.survey import Survey
 from ctxmode._review.wording import name_words, shared_words

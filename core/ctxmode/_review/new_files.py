@@ -7,7 +7,8 @@ from ctxmode._files.git import fields, run_git
 from ctxmode._files.history import differences, logged
 from ctxmode._files.names import spell
 from ctxmode._index.snapshot import Snapshot
-from ctxmode._review.finding import Change, Finding, counted
+from ctxmode._plurals import counted
+from ctxmode._review.finding import Change, Finding
 from ctxmode._review.survey import DAY, Survey
 from ctxmode._vocabulary import AXES
 

@@ -7,9 +7,10 @@ from ctxmode._decide.standing import Standing
 from ctxmode._engine.assembling import assemble
 from ctxmode._log.events import PERSON, Event
 from ctxmode._manifest.amending import amended
+from ctxmode._plurals import counted
 from ctxmode._request import Request
 from ctxmode._review.corrections import Correction
-from ctxmode._review.finding import Change, counted
+from ctxmode._review.finding import Change
 from ctxmode._review.survey import Survey
 
 # No session can have this name, so no pin, note or turn reaches a replay.

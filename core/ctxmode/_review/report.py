@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ctxmode._review.finding import Finding, counted
+from ctxmode._plurals import counted
+from ctxmode._review.finding import Finding
 from ctxmode._review.queue import Queue
 
 # A comment on a pull request holds 65,536 characters.

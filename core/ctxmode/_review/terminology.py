@@ -11,7 +11,8 @@ from ctxmode._history.wording import rarity
 from ctxmode._index.snapshot import Snapshot
 from ctxmode._index.terms import stem
 from ctxmode._manifest.model import Manifest
-from ctxmode._review.finding import Change, Finding, counted, listed
+from ctxmode._plurals import counted
+from ctxmode._review.finding import Change, Finding, listed
 from ctxmode._review.survey import Survey
 from ctxmode._review.wording import parts_of
 from ctxmode._split import is_document

@@ -103,7 +103,7 @@ def _is_request(body: Record) -> bool:
 
 
 def _is_item(item: Record) -> bool:
-    if string(item.get("role")).lower() in ROLES:
+    if string(item.get("role")).strip().lower() in ROLES:
         return "content" in item or "tool_calls" in item
     return string(item.get("type")) in ("function_call", "function_call_output")
 

@@ -70,7 +70,7 @@ def _as_one(run: list[ImportedTurn]) -> ImportedTurn:
 
 
 def _message_turns(message: Record, report: Report) -> Iterator[ImportedTurn]:
-    role = ROLES.get(string(message.get("role")).lower())
+    role = ROLES.get(string(message.get("role")).strip().lower())
     if role is None:
         report.skip(message.get("role"))
     elif role == "tool":

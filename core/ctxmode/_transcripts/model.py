@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from ctxmode._limits import TEXT_CHARACTERS
+from ctxmode._plurals import counted
 
 Role = Literal["user", "assistant", "system", "tool"]
 Kind = Literal["message", "tool", "summary", "meta"]
@@ -55,16 +56,16 @@ class Report:
         if self.unknown:
             types = ", ".join(f"{name} ({count:,})" for name, count in self.unknown.most_common(_TYPES_NAMED))
             more = " and others" if len(self.unknown) > _TYPES_NAMED else ""
-            lines.append(f"Skipped {_counted(self.unknown.total(), 'unknown record')}: {types}{more}.")
+            lines.append(f"Skipped {counted(self.unknown.total(), 'unknown record')}: {types}{more}.")
         if self.off_branch:
-            records = _counted(self.off_branch, "record")
+            records = counted(self.off_branch, "record")
             lines.append(f"Left out {records} off the live branch (edited, retried or rewound).")
         if self.damaged:
-            lines.append(f"Skipped {_counted(self.damaged, 'damaged record')}.")
+            lines.append(f"Skipped {counted(self.damaged, 'damaged record')}.")
         if self.half_written:
             lines.append("Skipped a half-written last line; import the file again once it is complete.")
         if self.shortened:
-            turns = _counted(self.shortened, "turn")
+            turns = counted(self.shortened, "turn")
             lines.append(f"Shortened {turns} to the limit of {TEXT_CHARACTERS:,} characters.")
         return lines
 
@@ -78,7 +79,3 @@ class Conversation:
     date: datetime | None
     turns: Callable[[Report], Iterator[ImportedTurn]]
     is_whole_file: bool = False
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ctxmode._plurals import counted
 from ctxmode_tui._shell.rows import Divider
-from ctxmode_tui._shell.text import counted
 
 if TYPE_CHECKING:
     from ctxmode._engine.packed import Packed

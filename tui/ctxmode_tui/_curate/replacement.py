@@ -11,20 +11,13 @@ _NOTHING = Choice("", "(nothing)", "it has no replacement")
 _MOST_BEFORE_NOTHING = 7
 
 
-def ask_replacement(
-    screen: BaseScreen, items: Sequence[str], then: Callable[[str | None, str], object]
-) -> None:
-    """Call `then` with the replacement and the reason, unless the person backs out."""
-    ask_supersession(screen, items, items, lambda _, by, reason: then(by, reason))
-
-
 def ask_supersession(
     screen: BaseScreen,
     items: Sequence[str],
     others: Sequence[str],
     then: Callable[[Sequence[str], str | None, str], object],
 ) -> None:
-    """As `ask_replacement`, and the person may choose to supersede `others` instead."""
+    """Call `then` with the items, their replacement and the reason. The person may choose `others`."""
     app = screen.app
 
     def choices(outdated: Sequence[str], query: str) -> list[Choice[str]]:

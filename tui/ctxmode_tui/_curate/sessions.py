@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 
+from ctxmode._plurals import counted
 from ctxmode_tui._curate.board import Board
 from ctxmode_tui._curate.row_text import short_name
 from ctxmode_tui._shell.dialogs import AskLine, Confirm
 from ctxmode_tui._shell.picker import Choice, Picker, matching
-from ctxmode_tui._shell.text import ago, counted, fit, one_line
+from ctxmode_tui._shell.text import ago, fit, one_line
 
 if TYPE_CHECKING:
     from ctxmode._engine.curation import Curation

@@ -14,6 +14,7 @@ from ctxmode._history.timeline import Entry, meters, timeline
 from ctxmode._log.events import local_time
 from ctxmode._log.exports import find_export
 from ctxmode._log.turns import Turn, read_turns
+from ctxmode._plurals import counted
 from ctxmode_tui._history.chart import Chart
 from ctxmode_tui._shell.fields import LineField
 from ctxmode_tui._shell.pager import Pager
@@ -21,7 +22,7 @@ from ctxmode_tui._shell.palette import palette
 from ctxmode_tui._shell.picker import Choice, Picker
 from ctxmode_tui._shell.rows import Divider, RowList
 from ctxmode_tui._shell.screen import BaseScreen
-from ctxmode_tui._shell.text import counted, fit, one_line, plain, tail
+from ctxmode_tui._shell.text import fit, one_line, plain, tail
 
 Sessions = dict[str, list[Entry]]
 Meters = dict[int, dict[str, int]]

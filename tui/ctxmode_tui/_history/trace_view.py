@@ -13,11 +13,12 @@ from ctxmode._history.cleaning import Cleaned, Remedy, clean
 from ctxmode._history.hindsight import look_back
 from ctxmode._history.sources import Source, Trace
 from ctxmode._log.exports import find_export
+from ctxmode._plurals import counted
 from ctxmode_tui._history.browser import Browser
 from ctxmode_tui._history.calling import ConfirmView
 from ctxmode_tui._history.export_view import ExportView
 from ctxmode_tui._history.prompt_view import PromptView
-from ctxmode_tui._shell.text import counted, fit, one_line, plain, tail
+from ctxmode_tui._shell.text import fit, one_line, plain, tail
 
 
 class TraceView(Browser[Source]):

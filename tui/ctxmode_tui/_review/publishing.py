@@ -6,13 +6,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from ctxmode._plurals import counted
 from ctxmode._publish.planning import Plan, plan_publishing
 from ctxmode._publish.publishing import publish
 from ctxmode_tui._review.board import Board
 from ctxmode_tui._shell.dialogs import Dialog
 from ctxmode_tui._shell.pager import Pager
 from ctxmode_tui._shell.palette import palette
-from ctxmode_tui._shell.text import counted
 
 
 class PublishView(Dialog[bool]):

@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from ctxmode._log.events import Event
+from ctxmode._plurals import counted
 from ctxmode._review import answering
 from ctxmode._review.editing import choices_for, editable_in_all
 from ctxmode._review.finding import Finding
@@ -15,7 +16,6 @@ from ctxmode_tui._review.board import Board
 from ctxmode_tui._review.fix_form import FixForm
 from ctxmode_tui._review.map_view import MapView
 from ctxmode_tui._review.publishing import open_publish
-from ctxmode_tui._shell.text import counted
 
 _ANSWERS: dict[str, Callable[..., list[Event]]] = {
     "accept": answering.accept,

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from ctxmode._plurals import counted
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -44,11 +46,6 @@ def tail(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     return "…" + set_cell_size(text[::-1], width - 1)[::-1] if width > 0 else ""
-
-
-def counted(number: int, noun: str) -> str:
-    """Such as `1 pin` or `1,200 turns`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def ago(at: str) -> str:

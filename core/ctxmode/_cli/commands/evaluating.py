@@ -10,6 +10,7 @@ from ctxmode._cli.commands.asking import endpoint_options, model_option, take_en
 from ctxmode._cli.invocation import Invocation, json_option, pass_invocation
 from ctxmode._cli.output import progress_bar, say, warn, write_json, write_line, write_table
 from ctxmode._errors import InputError
+from ctxmode._plurals import counted
 from ctxmode._vocabulary import ENCODINGS, MODES, one_of
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ def _examiner(file: "CaseFile", modes: int, flags: dict[str, Any]) -> "Examiner"
     endpoint, calls = named_endpoint(**flags), modes * sum(bool(case.answer_text) for case in file.cases)
     if not calls:
         raise InputError(f"No case in {file.file} has answer_text, so there is nothing to ask.")
-    say(f"Making {calls} call{'s' * (calls != 1)} to {endpoint.describe()}.")
+    say(f"Making {counted(calls, 'call')} to {endpoint.describe()}.")
     return Examiner(endpoint)
 
 

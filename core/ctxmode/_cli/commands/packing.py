@@ -11,6 +11,7 @@ from ctxmode._cli.output import say, warn, write, write_json, write_line, write_
 from ctxmode._cli.request_options import request_options
 from ctxmode._errors import InputError
 from ctxmode._limits import TEXT_CHARACTERS
+from ctxmode._plurals import counted
 
 if TYPE_CHECKING:
     from ctxmode._engine.curation import Curation
@@ -31,7 +32,8 @@ def index(invocation: Invocation, as_json: bool) -> None:
     if report["skipped"]:
         write_table(("skipped", "reason"), ((file["path"], file["reason"]) for file in report["skipped"]))
         write_line()
-    write_line(f"{report['files']:,} files, {report['items']:,} items, {len(report['skipped']):,} skipped")
+    sizes = f"{counted(report['files'], 'file')}, {counted(report['items'], 'item')}"
+    write_line(f"{sizes}, {len(report['skipped']):,} skipped")
     write_line(f"State: {report['state']}")
 
 
@@ -101,7 +103,7 @@ def _summary(packed: "Packed") -> str:
     name = f"Export {packed.export}" if packed.export else "Dry run"
     count = len(packed.included)
     return (
-        f"{name}: {count} item{'s' * (count != 1)}, {packed.tokens:,} / {packed.request.budget:,} tokens "
+        f"{name}: {counted(count, 'item')}, {packed.tokens:,} / {packed.request.budget:,} tokens "
         f"({packed.count_note}). Mode {packed.request.mode}: {packed.mode_reason}."
     )
 
