@@ -43,7 +43,7 @@ def reasons(session, task):
     ],
 )
 def test_what_the_best_items_stand_on_comes_in_with_its_reason(session, item, reason):
-    assert reasons(session, "charge a card")[item] == reason
+    assert reasons(session, "charge a card")[item].endswith(reason)
 
 
 def test_nothing_else_comes_with_them(session):

@@ -77,7 +77,7 @@ class User:
     @property
     def row(self):
         """The line of the list that the cursor is on."""
-        return self.line("▌").partition("│")[0]
+        return self.line("▌").partition("▌")[2].partition("│")[0]
 
     @property
     def tokens(self):

@@ -50,11 +50,11 @@ async def test_superseding_gives_a_clean_export_that_equals_the_meter(ui, demo, 
 @pytest.mark.parametrize(("key", "kind"), [("p", "pin"), ("d", "demote")])
 async def test_a_choice_toggles_and_the_cursor_stays(ui, logged, key, kind):
     async with ui(RISK) as user:
-        await user.press("j")
+        await user.press("j", "j")
         before, place = user.tokens, user.lines.index(user.line("▌"))
         await user.press(key)
-        assert "RiskQuery" in user.row and user.lines.index(user.line("▌")) == place
-        assert logged(kind) == [(kind, "src/payments/risk/client.py::RiskQuery")]
+        assert "assess" in user.row and user.lines.index(user.line("▌")) == place
+        assert logged(kind) == [(kind, "src/payments/risk/engine.py::RiskEngine.assess")]
         await user.press(key)
         assert user.tokens == before and "●" in user.row
 

@@ -38,7 +38,8 @@ async def test_an_export_opens_as_it_was_sent_after_its_file_is_gone(ui, demo):
 async def test_a_diff_names_the_decision_that_moved_an_item(ui):
     async with ui("Move risk queries to asynchronous batches") as user:
         await user.press("e", "D", "e", "2", "g", "d")
-        await user.click("-   1 ")
+        for _ in range(10):
+            await user.press(*["j"] * ("risk-v1.md" not in user.row))
         assert "emoted" in user.line("Cause:")
 
 

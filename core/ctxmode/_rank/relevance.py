@@ -65,7 +65,10 @@ class Ranking:
             if leader is not None:
                 at = np.array(items, np.int64)
                 total[at] = total[at].clip(min=min(_FOLLOWER_RELEVANCE, _FOLLOWER_SHARE * direct[leader]))
-        self._lifts |= named
+        self._lifts = {
+            item: f"matches the task; {reason}" if direct[item] >= _FOLLOWER_RELEVANCE else reason
+            for item, reason in self._lifts.items()
+        } | named
         return total
 
     def _lifted(self, lifts: list[Lift]) -> Floats:
