@@ -1,12 +1,18 @@
 import gzip
 import hashlib
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from tiktoken_ext import openai_public
 
 from ctxmode import _tokens
+
+PARTS = ["\n", "\n\n[", "[", "]", " ", "\r", "/", "```", "a", "'s", "1", "退", "\t"]
+encoding = cache(_tokens._load)
 
 
 @pytest.mark.parametrize("name", ["o200k_base", "cl100k_base"])
@@ -25,3 +31,9 @@ def test_special_tokens_count_as_text():
     count = _tokens.counter("o200k_base")
     assert count("hello world") == 2
     assert count("<|endoftext|>") > 1
+
+
+@pytest.mark.parametrize("name", ["o200k_base", "cl100k_base"])
+@given(st.lists(st.sampled_from(PARTS), min_size=4).map("".join))
+def test_counting_by_blocks_is_exact(name, text):
+    assert _tokens.counter(name)(text) == len(encoding(name).encode_ordinary(text))

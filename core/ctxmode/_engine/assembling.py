@@ -1,6 +1,7 @@
 """One assembly, from a request to a prompt: recall, score, pack, render. It records nothing."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def assemble(request: Request, session: str, standing: Standing, log: Log) -> Pa
     others += hit_candidates(scene, files)
     _apply_earlier_exports(scene, files, others)
     costs = Costs(
-        lambda candidate: scene.count(block_alone(request, candidate)),
+        partial(_block_tokens, scene),
         lambda chosen: sum(map(scene.count, render(request, chosen).counted)),
     )
 
@@ -79,6 +80,20 @@ def assemble(request: Request, session: str, standing: Standing, log: Log) -> Pa
     )
     packed.warnings = list(warnings_for(packed, log))
     return packed
+
+
+def _block_tokens(scene: Scene, candidate: Candidate) -> int:
+    """A file's item is counted once while the files stay the same, since the UI packs after every key."""
+
+    def count() -> int:
+        return scene.count(block_alone(scene.request, candidate))
+
+    if candidate.number is None:
+        return count()
+    tags = (candidate.type, candidate.lifecycle, candidate.stated_authority)
+    look = (candidate.mark, candidate.lines, scene.request.format, scene.request.encoding)
+    key = ("tokens", candidate.number, hash(candidate.text), tags, look)
+    return scene.snapshot.remember(key, count)
 
 
 def _set_scene(request: Request, session: str, standing: Standing, log: Log, focus: Target | None) -> Scene:

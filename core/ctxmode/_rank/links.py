@@ -26,23 +26,23 @@ _LINK = re.compile(
 )
 
 
-def links(snapshot: Snapshot, scores: Floats, live: Flags) -> Iterator[Lift]:
+def links(snapshot: Snapshot, scores: Floats, among: Flags) -> Iterator[Lift]:
     """What the best items point to, and what points to them."""
     corpus = snapshot.corpus
-    names = {leader: _names(corpus, leader) for leader in leaders(scores, live, _LEADERS)}
+    names = {leader: _names(corpus, leader) for leader in leaders(scores, among, _LEADERS)}
     for leader, (name, _) in names.items():
         for items in _targets(snapshot, leader):
             best = sorted(items, key=lambda item: -scores[item])[:_MOST_OF_A_FILE]
-            yield Lift(best, _LINK_LIFT, f"`{name}` says that it is related", leader)
+            yield Lift(best, _LINK_LIFT, f"`{name}` says that it is related", leader, True)
     # Only an item that holds both a cue and a leader's name can point to it, and the index knows which do.
     cued = snapshot.remember("cued", lambda: _holding(corpus, _CUE_TERMS))
     naming = _holding(corpus, [term for _, terms in names.values() for term in terms])
-    for item in leaders(scores + 1, naming & cued & live, _MOST_READ):
+    for item in leaders(scores + 1, naming & cued & among, _MOST_READ):
         for items, leader in product(_targets(snapshot, item), names):
             if leader in items and corpus.file_of[item] != corpus.file_of[leader]:
                 whole_file = len(items) == len(corpus.items_of(int(corpus.file_of[leader])))
                 name = posixpath.basename(corpus.path(leader)) if whole_file else names[leader][0]
-                yield Lift([item], _LINK_LIFT, f"it says that it is related to `{name}`", leader)
+                yield Lift([item], _LINK_LIFT, f"it says that it is related to `{name}`", leader, True)
                 break
 
 

@@ -22,12 +22,13 @@ _MOST_MENTIONS = 150
 
 
 class Lift(NamedTuple):
-    """Relevance that some items gain, and why. With a `leader`, they follow that item into the prompt."""
+    """Relevance that some items gain, and why. If it `follows`, they go in after its `leader`."""
 
     items: Sequence[int]
     amount: float
     reason: str
-    leader: int | None = None
+    leader: int = -1
+    follows: bool = False
 
 
 def mentions(snapshot: Snapshot, text: str) -> Iterator[Lift]:

@@ -7,15 +7,13 @@ import numpy as np
 from ctxmode._arrays import Flags, Floats
 from ctxmode._decide.standing import Standing
 from ctxmode._index.corpus import Corpus
-from ctxmode._index.postings import Hits
-from ctxmode._rank.bm25 import bm25, hits_in, rarity
+from ctxmode._rank.fields import FIELD_WEIGHTS, field_scores
 from ctxmode._rank.links import links
 from ctxmode._rank.mentions import Lift, mentions
 from ctxmode._rank.query import Query
 from ctxmode._rank.structure import dependencies, file_heads
 from ctxmode._tag.tagging import Tagging
 
-_FIELD_WEIGHTS = {"text": 1.0, "file": 0.7, "path": 0.4, "name": 0.4}
 _KEYWORD_LIFT = 1.0
 _MOST_LIFT = 1.5
 _COPY_SHARE = 0.3
@@ -28,107 +26,80 @@ class Ranking:
     """Relevance is relative: the best of the `eligible` items has 1."""
 
     def __init__(self, standing: Standing, query: Query, text: str, eligible: Flags) -> None:
-        snapshot, tagging = standing.snapshot, standing.tagging
-        corpus = self._corpus = snapshot.corpus
-        self.query, self._terms = query, list(query.weights)
-        self._weights = np.array(list(query.weights.values()))
-        self._hits = {field: corpus.find(field, self._terms) for field in ("text", "path", "name")}
-        self._best: dict[str, float] = {}
-        self._lifts: dict[int, str] = {}
+        snapshot, corpus = standing.snapshot, standing.snapshot.corpus
+        self.query, self._fields = query, field_scores(corpus, tuple(query.weights.items()))
         copies = snapshot.remember("copies", lambda: _copies(corpus))
         originals = eligible & ~copies
-        total = np.zeros(corpus.size)
-        for field, weight in _FIELD_WEIGHTS.items():
-            scores = self._field_scores(field)
-            # A bundle holds every word, and would flatten the scale for the sources that it was made from.
-            self._best[field] = scores[originals].max(initial=0) or scores[eligible].max(initial=0)
-            total += weight * (scores / (self._best[field] or 1)).clip(max=1)
-        total += self._lifted([*mentions(snapshot, text), *self._keywords(tagging)]).clip(max=_MOST_LIFT)
+        # A bundle holds every word, and would flatten the scale for the sources that it was made from.
+        self._best = {
+            field: scores[originals].max(initial=0) or scores[eligible].max(initial=0)
+            for field, scores in self._fields.scores.items()
+        }
+        named, self._named = _summed(corpus, [*mentions(snapshot, text), *self._keywords(standing.tagging)])
+        total = named.clip(max=_MOST_LIFT)
+        for field, weight in FIELD_WEIGHTS.items():
+            total += weight * (self._fields.scores[field] / (self._best[field] or 1)).clip(max=1)
         total[copies] *= _COPY_SHARE
-        direct = _scaled(total, eligible)
-        self.relevance: Floats = self._with_neighbours(standing, direct, eligible, originals).round(6)
-
-    def _with_neighbours(
-        self, standing: Standing, direct: Floats, eligible: Flags, originals: Flags
-    ) -> Floats:
-        """Adds what the best items use or point to. An item that a person has set aside lends nothing."""
-        live = originals & ~standing.set_aside()
-        code = live & (standing.tagging.has("type", "code") | standing.tagging.has("type", "api"))
-        lifts = [
-            *dependencies(self._corpus, direct, code),
-            *file_heads(self._corpus, direct, code),
-            *links(standing.snapshot, direct, live),
-        ]
-        named, self._lifts = self._lifts, {}
-        total = _scaled(direct + self._lifted(lifts), eligible)
-        for items, _, _, leader in lifts:
-            if leader is not None:
-                at = np.array(items, np.int64)
-                total[at] = total[at].clip(min=min(_FOLLOWER_RELEVANCE, _FOLLOWER_SHARE * direct[leader]))
-        self._lifts = {
-            item: f"matches the task; {reason}" if direct[item] >= _FOLLOWER_RELEVANCE else reason
-            for item, reason in self._lifts.items()
-        } | named
-        return total
-
-    def _lifted(self, lifts: list[Lift]) -> Floats:
-        """Sums the lifts, and keeps each item's largest as its reason."""
-        lifted = np.zeros(self._corpus.size)
-        for lift in sorted(lifts, key=lambda lift: lift.amount):
-            lifted[np.array(lift.items, np.int64)] += lift.amount
-            self._lifts |= dict.fromkeys(lift.items, lift.reason)
-        return lifted
-
-    def _field_scores(self, field: str) -> Floats:
-        corpus = self._corpus
-        hits, lengths = self._whole_files() if field == "file" else (self._hits[field], corpus.lengths[field])
-        weights = self._weights * rarity(hits, len(self._terms), len(lengths))
-        scores = bm25(hits, weights, lengths, lengths.sum() / max(np.count_nonzero(lengths), 1))
-        return scores[corpus.file_of] if field in ("file", "path") else scores
-
-    def _whole_files(self) -> tuple[Hits, Floats]:
-        corpus, hits = self._corpus, self._hits["text"]
-        width = len(corpus.paths) + 1
-        cells = np.bincount(hits.term * width + corpus.file_of[hits.holder], hits.times)
-        found = np.flatnonzero(cells)
-        lengths = np.bincount(corpus.file_of, corpus.lengths["text"], len(corpus.paths)).astype(np.float64)
-        return Hits(found // width, found % width, cells[found]), lengths
+        self._direct = _scaled(total, eligible)
+        neighbours = _neighbours(standing, self._direct, originals)
+        lifted, self._near = _summed(corpus, neighbours)
+        total = _scaled(self._direct + lifted, eligible)
+        for lift in (lift for lift in neighbours if lift.follows):
+            least = min(_FOLLOWER_RELEVANCE, _FOLLOWER_SHARE * self._direct[lift.leader])
+            for item in lift.items:
+                total[item] = max(total[item], least)
+        self.relevance: Floats = total.round(6)
 
     def _keywords(self, tagging: Tagging) -> Iterator[Lift]:
         for items, keywords in tagging.keywords:
+            amount = _KEYWORD_LIFT / max(len(items) / 5, 1) ** 0.3
             for keyword in filter(self.query.weight_of, keywords):
-                yield Lift(
-                    items.tolist(), _KEYWORD_LIFT / max(len(items) / 5, 1) ** 0.3, f"keyword {keyword}"
-                )
+                yield Lift(items.tolist(), amount, f"keyword {keyword}")
 
     def lift(self, item: int) -> str:
         """Why an item ranks higher than its words alone would put it, if it does."""
-        return self._lifts.get(item, "")
+        if item in self._named or item not in self._near:
+            return self._named.get(item, "")
+        return "matches the task; " * bool(self._direct[item] >= _FOLLOWER_RELEVANCE) + self._near[item]
 
     def matched(self, item: int) -> dict[str, list[str]]:
         """The task's words that an item holds, heaviest first, by where they are: text, name or path."""
-        found = {}
-        for field, hits in self._hits.items():
-            holder = self._corpus.file_of[item] if field == "path" else item
-            found[field] = self._words(hits.term[hits.holder == holder].tolist())
-        return {field: words for field, words in found.items() if words}
-
-    def _words(self, positions: list[int]) -> list[str]:
-        return list(dict.fromkeys(self.query.words[self._terms[at]] for at in sorted(positions)))
+        return {field: self._words(terms) for field, terms in self._fields.terms_of(item).items() if terms}
 
     def of_texts(self, texts: Sequence[str]) -> list[tuple[float, list[str]]]:
         """Relevance and matched words for texts outside the index, on the scale of the project's items."""
-        hits, lengths = hits_in(texts, self._terms)
-        indexed = self._corpus.lengths["text"]
-        weights = self._weights * rarity(self._hits["text"], len(self._terms), len(indexed))
-        scores = bm25(
-            hits, weights, lengths, indexed.mean() if len(indexed) else lengths.sum() / max(len(texts), 1)
-        )
+        if not texts:
+            return []
+        scores, terms = self._fields.of_texts(texts)
         scaled = scores / (max(self._best["text"], scores.max(initial=0)) or 1)
-        return [
-            (float(value), self._words(hits.term[hits.holder == at].tolist()))
-            for at, value in enumerate(scaled)
-        ]
+        return list(zip(scaled.tolist(), map(self._words, terms), strict=True))
+
+    def _words(self, terms: list[str]) -> list[str]:
+        return list(dict.fromkeys(self.query.words[term] for term in terms))
+
+
+def _neighbours(standing: Standing, scores: Floats, originals: Flags) -> list[Lift]:
+    """What the best items use or point to.
+
+    One that a person has set aside lends nothing. No other takes its place, or a demotion would add items.
+    """
+    corpus, aside = standing.snapshot.corpus, standing.set_aside()
+    code = originals & (standing.tagging.has("type", "code") | standing.tagging.has("type", "api"))
+    lifts = [
+        *dependencies(corpus, scores, code, aside),
+        *file_heads(corpus, scores, code),
+        *links(standing.snapshot, scores, originals),
+    ]
+    return [lift for lift in lifts if not aside[lift.leader]]
+
+
+def _summed(corpus: Corpus, lifts: list[Lift]) -> tuple[Floats, dict[int, str]]:
+    """The lifts added up, and the reason of each item's largest."""
+    total, reasons = np.zeros(corpus.size), dict[int, str]()
+    for lift in sorted(lifts, key=lambda lift: lift.amount):
+        total[np.array(lift.items, np.int64)] += lift.amount
+        reasons |= dict.fromkeys(lift.items, lift.reason)
+    return total, reasons
 
 
 def _copies(corpus: Corpus) -> Flags:

@@ -31,10 +31,12 @@ def leaders(scores: Floats, among: Flags, most: int) -> list[int]:
     return list(items[np.argsort(-scores[items], kind="stable")[:most]].tolist())
 
 
-def dependencies(corpus: Corpus, scores: Floats, code: Flags) -> Iterator[Lift]:
+def dependencies(corpus: Corpus, scores: Floats, code: Flags, aside: Flags) -> Iterator[Lift]:
     """The types, callees and base classes of the best code. A name that fits several files counts less."""
     votes, firsts = defaultdict[int, float](float), dict[int, Lift]()
     for rank, user in enumerate(leaders(scores, code, _LEADERS), 1):
+        if aside[user]:
+            continue
         piece = corpus.piece(user)
         called = piece.name.rpartition(".")[2] or corpus.path(user)
         used, bases = _names_in(piece.text)
@@ -46,7 +48,7 @@ def dependencies(corpus: Corpus, scores: Floats, code: Flags) -> Iterator[Lift]:
             certain = homes == 1 and rank <= _FOLLOWED_LEADERS and not _may_be_foreign(name, piece.text)
             for item in items:
                 votes[item] += 1 / homes / rank**0.5
-                firsts.setdefault(item, Lift([item], 0, reason, user if certain else None))
+                firsts.setdefault(item, Lift([item], 0, reason, user, certain))
     for item, lift in firsts.items():
         yield lift._replace(amount=_USE_LIFT * float(np.tanh(votes[item])))
 
@@ -59,11 +61,8 @@ def file_heads(corpus: Corpus, scores: Floats, code: Flags) -> Iterator[Lift]:
     for rank, (file, best) in enumerate(list(files.items())[:_HEAD_FILES], 1):
         names = corpus.names(file)
         if len(names) > 1 and not names[0]:
-            amount, leader = (
-                _HEAD_LIFT * scores[best] ** _HEAD_STEEPNESS,
-                best if rank <= _FOLLOWED_LEADERS else None,
-            )
-            yield Lift([int(corpus.starts[file])], amount, _HEAD_REASON, leader)
+            amount = _HEAD_LIFT * scores[best] ** _HEAD_STEEPNESS
+            yield Lift([int(corpus.starts[file])], amount, _HEAD_REASON, best, rank <= _FOLLOWED_LEADERS)
 
 
 def _may_be_foreign(name: str, text: str) -> bool:

@@ -41,7 +41,17 @@ def _counter(name: str) -> Count:
         return len(encoding.encode_ordinary(text))
 
     remembered = lru_cache(maxsize=20_000)(count)
-    return lambda text: remembered(text) if len(text) <= _LONGEST_REMEMBERED else count(text)
+
+    def count_part(text: str) -> int:
+        return remembered(text) if len(text) <= _LONGEST_REMEMBERED else count(text)
+
+    return lambda text: sum(map(count_part, _blocks(text)))
+
+
+def _blocks(text: str) -> list[str]:
+    """No token of either encoding spans a line break and a bracket, so a prompt's count is its blocks'."""
+    first, *rest = text.split("\n\n[")
+    return [f"{first}\n\n", *(f"[{part}\n\n" for part in rest[:-1]), f"[{rest[-1]}"] if rest else [text]
 
 
 def _load(name: str) -> "tiktoken.Encoding":

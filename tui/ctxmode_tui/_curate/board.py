@@ -165,7 +165,8 @@ class Board(BaseScreen):
         """With `held`, the row under the cursor stays where it is until the cursor leaves it."""
         rows: Rows = arrange(self.packed, self.filter_field.value) if self.packed else []
         self._held = self.list.current.id if held and self.list.current else None
-        self.list.show(hold(rows, self.list.rows, self.list.cursor) if held else rows, top=top)
+        rows = hold(rows, self.list.rows, self.list.cursor) if held else rows
+        self.list.show(rows, top=top, steady=self._headline is not None)
         self.show_notices()
         self._heading.refresh()
         self.show_detail()

@@ -91,15 +91,18 @@ class RowList(Lines, Generic[T], can_focus=True):
         marked = [row for row in rows if self._key(row) in self.marks]
         return marked or ([] if self.current is None else [self.current])
 
-    def show(self, rows: Sequence[T | Divider], *, top: bool = False) -> None:
-        """Replace the rows. The cursor keeps its row, or else its position; `top` sends it to the start."""
+    def show(self, rows: Sequence[T | Divider], *, top: bool = False, steady: bool = False) -> None:
+        """Replace the rows. The cursor keeps its row, or else its position; `top` sends it to the start.
+
+        With `steady`, it keeps its line of the screen too.
+        """
         was, line = self.current, self.cursor - self.scroll_offset.y
         self.rows = rows
         self.set_length(len(rows))
         found = None if top or was is None else self.index_of(self._key(was))
         self.cursor = self._nearest(0 if top else self.cursor if found is None else found, 1)
-        # A list that is at its top stays there, or a new best row would arrive out of sight.
-        stays = not self.scroll_offset.y and self.cursor < self.size.height
+        # Otherwise a list that is at its top stays there, or a new best row would arrive out of sight.
+        stays = not (steady or self.scroll_offset.y) and self.cursor < self.size.height
         self.scroll_to_line(0 if top or stays else self.cursor - line)
         self.refresh()
         self.post_message(self.Highlighted(self, self.current))
