@@ -282,7 +282,7 @@ class Board(BaseScreen):
 
     def _draw_row(self, row: Row, width: int) -> Text:
         moved = self._moved.get(row.id, "!" if self.warnings_on(row) else "")
-        return draw_row(row, width, palette(self.app), self.choice_of(row), moved)
+        return draw_row(row, width, self.list.palette, self.choice_of(row), moved)
 
     def _draw_heading(self, width: int) -> Text:
         left = heading(self.list.scrollable_content_region.width - 1)

@@ -5,9 +5,11 @@ from functools import lru_cache
 from rich.console import Console
 from rich.style import Style
 from rich.text import Span, Text
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+
+from ctxmode_tui._shell.palette import palette
 
 
 class Lines(ScrollView):
@@ -25,11 +27,16 @@ class Lines(ScrollView):
         """Put a line at the top, or as near to it as the length allows."""
         self.scroll_to(y=max(line, 0), animate=False, immediate=True, force=True)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works these out afresh on every use, which took a fifth of a frame.
+        self.line_width, self._base_style = self.scrollable_content_region.width, self.rich_style
+        self.palette = palette(self.app)
+        return super().render_lines(crop)
+
     def strip_of(self, line: Text, background: str | None = None) -> Strip:
         """A line, filled out to the width."""
-        width = self.scrollable_content_region.width
         spans = (Span(0, len(line), line.style), *line.spans) if line.style else tuple(line.spans)
-        return _strip(line.plain, spans, self.rich_style, background, width, self.app.console)
+        return _strip(line.plain, spans, self._base_style, background, self.line_width, self.app.console)
 
 
 @lru_cache(maxsize=1000)

@@ -12,7 +12,6 @@ from textual.message import Message
 from textual.strip import Strip
 
 from ctxmode_tui._shell.lines import Lines
-from ctxmode_tui._shell.palette import palette
 from ctxmode_tui._shell.text import one_line, plain
 
 T = TypeVar("T")
@@ -169,8 +168,7 @@ class RowList(Lines, Generic[T], can_focus=True):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        width, index = self.scrollable_content_region.width, y + self.scroll_offset.y
-        colours = palette(self.app)
+        width, index, colours = self.line_width, y + self.scroll_offset.y, self.palette
         background = None
         if not self.rows:
             lines = plain(self.empty, colours.muted).wrap(self.app.console, max(width - 4, 1))
