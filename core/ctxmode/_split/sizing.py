@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from ctxmode._split.piece import Kind, Piece
@@ -103,7 +103,8 @@ def trim(lines: Sequence[str], start: int, end: int) -> tuple[int, int]:
 def even_cuts(lines: Sequence[str], start: int, end: int, cost: CutCost) -> list[int]:
     """The bounds, from `start` to `end`, of parts of about equal size."""
     limit = piece_size()
-    offsets = [0, *accumulate([size_of(line) + 1 for line in lines[start:end]])]
+    measure = len if all(map(str.isascii, lines[start:end])) else size_of
+    offsets = [0, *accumulate([size + 1 for size in map(measure, lines[start:end])])]
     last_line = end - start - 1
     cuts = [start]
     at = 0
@@ -114,10 +115,15 @@ def even_cuts(lines: Sequence[str], start: int, end: int, cost: CutCost) -> list
         high = bisect_right(offsets, here + min(share * 1.6, limit * SLACK)) - 1
         high = min(max(high, at + 1), last_line)
         low = min(bisect_left(offsets, here + share * 0.3), high)
-        _, at = min(
-            (cost(lines, start + line) + abs(offsets[line] - here - share) * 10 / share, line)
-            for line in range(low, high + 1)
-        )
+        ideal = bisect_left(offsets, here + share, low, high)
+        best = (inf, ideal)
+        # Going outwards from the even share, the search ends where the miss alone costs too much.
+        for side in range(ideal, high + 1), range(ideal - 1, low - 1, -1):
+            for line in side:
+                if (miss := abs(offsets[line] - here - share) * 10 / share) > best[0]:
+                    break
+                best = min(best, (cost(lines, start + line) + miss, line))
+        at = best[1]
         cuts.append(start + at)
         parts = ceil((offsets[-1] - offsets[at]) / limit - (SLACK - 1))
     return [*cuts, end]
