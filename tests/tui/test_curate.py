@@ -23,6 +23,13 @@ async def test_the_list_follows_the_task_as_it_is_typed(ui):
         assert "callback-runbook.md" in user.screen
 
 
+async def test_a_long_task_shows_its_first_line_once_it_is_left(ui):
+    async with ui() as user:
+        await user.paste("Refunds fail\n" + "and so on\n" * 30)
+        await user.press("enter")
+        await user.sees("Task   Refunds fail")
+
+
 async def test_the_pane_explains_the_row(ui):
     async with ui(RISK) as user:
         assert "risk-v1.md" in user.row and "doc" in user.row

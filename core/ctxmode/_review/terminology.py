@@ -1,6 +1,7 @@
 """Glossary terms and module keywords, drawn from the names in the code and confirmed by the documents."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -125,8 +126,10 @@ def _names(snapshot: Snapshot) -> dict[str, set[tuple[str, str]]]:
 
 
 def _headings(snapshot: Snapshot, word: str) -> int:
-    corpus = snapshot.corpus
-    return sum(is_document(corpus.path(item)) for item in corpus.find("name", [stem(word)]).holder)
+    """How many of the documents' headings have it as a word, and not only as part of an identifier."""
+    corpus, alone = snapshot.corpus, re.compile(rf"(?<![\w.]){re.escape(word)}s?\b", re.I | re.A)
+    holders = (item for item in corpus.find("name", [stem(word)]).holder if is_document(corpus.path(item)))
+    return sum(bool(alone.search(corpus.item_id(item).partition("::")[2])) for item in holders)
 
 
 def _known(manifest: Manifest) -> set[str]:

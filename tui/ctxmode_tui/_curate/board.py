@@ -37,6 +37,10 @@ class TaskField(TextField):
         Binding("enter,escape", "screen.to_list", "to the list", tooltip="Go from the task to the list")
     ]
 
+    def on_blur(self) -> None:
+        # Only two lines show from now on, and the first says what the task is.
+        self.call_after_refresh(self.scroll_home, animate=False)
+
 
 class FilterField(LineField):
     """Narrows the list, and leaves the prompt as it is."""
