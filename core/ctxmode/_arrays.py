@@ -16,3 +16,10 @@ def spread(starts: Ints, sizes: Ints) -> Ints:
     ends = np.cumsum(sizes)
     positions: Ints = np.repeat(starts - (ends - sizes), sizes) + np.arange(ends[-1] if len(ends) else 0)
     return positions
+
+
+def highest(scores: Floats, items: Ints, most: int) -> list[int]:
+    """The highest scoring of these items, best first; ties keep their order."""
+    if len(items) > most > 0:
+        items = items[scores[items] >= np.partition(scores[items], -most)[-most]]
+    return list(items[np.argsort(-scores[items], kind="stable")[:most]].tolist()) if most else []

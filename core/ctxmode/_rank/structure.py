@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ctxmode._arrays import Flags, Floats
+from ctxmode._arrays import Flags, Floats, highest
 from ctxmode._index.corpus import Corpus
 from ctxmode._rank.mentions import Lift
 
@@ -25,10 +25,7 @@ _BASES = re.compile(r"^[^\n#/*]*\b(?:class|interface|struct|impl)\b[ \t]*(\w*)([
 
 def leaders(scores: Floats, among: Flags, most: int) -> list[int]:
     """The best of these items that match at all, best first."""
-    items = np.flatnonzero(among & (scores > 0))
-    if len(items) > most:
-        items = items[scores[items] >= np.partition(scores[items], -most)[-most]]
-    return list(items[np.argsort(-scores[items], kind="stable")[:most]].tolist())
+    return highest(scores, np.flatnonzero(among & (scores > 0)), most)
 
 
 def dependencies(corpus: Corpus, scores: Floats, code: Flags, aside: Flags) -> Iterator[Lift]:

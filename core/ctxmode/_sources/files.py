@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ctxmode._arrays import Ints
+from ctxmode._arrays import Ints, highest
 from ctxmode._decide.ruling import Ruling
 from ctxmode._decide.targets import Target, locate
 from ctxmode._pack.candidate import Candidate, Claim
@@ -60,13 +60,7 @@ class FileItems:
 
     def best(self, items: Ints, most: int, *, matching: bool = False) -> list[int]:
         """The highest scoring of these items; ties keep the order of paths and lines."""
-        if matching:
-            items = items[self._scores[items] > 0]
-        if not most:
-            return []
-        if len(items) > most:
-            items = items[self._scores[items] >= np.partition(self._scores[items], -most)[-most]]
-        return list(items[np.argsort(-self._scores[items], kind="stable")[:most]].tolist())
+        return highest(self._scores, items[self._scores[items] > 0] if matching else items, most)
 
     def make(self, items: Iterable[int]) -> list[Candidate]:
         """The candidates for these items of the corpus."""
